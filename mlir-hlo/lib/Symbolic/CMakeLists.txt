@@ -1,0 +1,1 @@
+target_sources(MlirHlo PRIVATE Expr.cpp ExprEmitter.cpp ExprSyntax.cpp Facts.cpp)
