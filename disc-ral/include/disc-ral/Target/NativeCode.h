@@ -1,0 +1,40 @@
+// Turns the LLVM dialect into a shared object, without leaving the process.
+
+#ifndef DISC_RAL_TARGET_NATIVECODE_H
+#define DISC_RAL_TARGET_NATIVECODE_H
+
+#include "mlir/IR/BuiltinOps.h"
+
+#include <string>
+
+namespace mlir::disc_ral {
+
+/// A CPU, in LLVM's terms: `x86_64-linux-gnu`, `znver3`, `+avx2,+fma`.
+struct Machine {
+  std::string triple;
+  std::string cpu;
+  std::string features;
+};
+
+struct NativeCodeOptions {
+  /// From 0 to 3.
+  unsigned optLevel = 2;
+  /// Unless this is empty, the optimized LLVM IR and the assembly are left at
+  /// this path, with `.ll` and `.s` appended.
+  std::string dumpPrefix;
+};
+
+/// Gives the bytes of a shared object that exports the module's external
+/// functions. Schedules choose their own vectors and unrolling, so LLVM does
+/// neither, and it fuses no multiply into an add except in `llvm.fmuladd`.
+///
+/// The context needs the translations that `registerNativeCodeDialects` adds.
+FailureOr<std::string> compileSharedObject(ModuleOp module,
+                                           const Machine &machine,
+                                           const NativeCodeOptions &options);
+
+void registerNativeCodeDialects(DialectRegistry &registry);
+
+} // namespace mlir::disc_ral
+
+#endif // DISC_RAL_TARGET_NATIVECODE_H

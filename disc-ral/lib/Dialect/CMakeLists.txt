@@ -1,0 +1,1 @@
+target_sources(DiscRal PRIVATE RalOps.cpp)

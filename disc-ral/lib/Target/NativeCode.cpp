@@ -1,0 +1,153 @@
+#include "disc-ral/Target/NativeCode.h"
+
+#include "Linker.h"
+#include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Export.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/Module.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+#include <mutex>
+
+namespace mlir::disc_ral {
+
+static llvm::Expected<std::unique_ptr<llvm::TargetMachine>>
+createTargetMachine(const Machine &machine, unsigned optLevel) {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    llvm::InitializeAllTargets();
+    llvm::InitializeAllTargetMCs();
+    llvm::InitializeAllAsmPrinters();
+    llvm::InitializeAllAsmParsers();
+  });
+  llvm::Triple triple(llvm::Triple::normalize(machine.triple));
+  std::string problem;
+  const llvm::Target *target =
+      llvm::TargetRegistry::lookupTarget(triple, problem);
+  if (!target)
+    return llvm::createStringError(problem);
+  return std::unique_ptr<llvm::TargetMachine>(target->createTargetMachine(
+      triple, machine.cpu, machine.features, llvm::TargetOptions(),
+      llvm::Reloc::PIC_, std::nullopt,
+      static_cast<llvm::CodeGenOptLevel>(optLevel)));
+}
+
+static void setTarget(llvm::Module &module, const llvm::TargetMachine &target) {
+  module.setTargetTriple(target.getTargetTriple());
+  module.setDataLayout(target.createDataLayout());
+  for (llvm::Function &function : module) {
+    if (function.isDeclaration())
+      continue;
+    function.setDoesNotThrow();
+    function.addFnAttr("target-cpu", target.getTargetCPU());
+    function.addFnAttr("target-features", target.getTargetFeatureString());
+    // Without these, LLVM splits 512-bit vectors in two on some x86 CPUs.
+    function.addFnAttr("prefer-vector-width", "512");
+    function.addFnAttr("min-legal-vector-width", "512");
+  }
+}
+
+static void optimize(llvm::Module &module, llvm::TargetMachine &target,
+                     unsigned optLevel) {
+  llvm::PipelineTuningOptions tuning;
+  tuning.LoopVectorization = false;
+  tuning.LoopInterleaving = false;
+  tuning.LoopUnrolling = false;
+  tuning.SLPVectorization = false;
+
+  llvm::LoopAnalysisManager loops;
+  llvm::FunctionAnalysisManager functions;
+  llvm::CGSCCAnalysisManager components;
+  llvm::ModuleAnalysisManager modules;
+  llvm::PassBuilder builder(&target, tuning);
+  builder.registerLoopAnalyses(loops);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerCGSCCAnalyses(components);
+  builder.registerModuleAnalyses(modules);
+  builder.crossRegisterProxies(loops, functions, components, modules);
+
+  const std::array levels = {
+      llvm::OptimizationLevel::O0, llvm::OptimizationLevel::O1,
+      llvm::OptimizationLevel::O2, llvm::OptimizationLevel::O3};
+  builder.buildPerModuleDefaultPipeline(levels[optLevel]).run(module, modules);
+}
+
+/// Leaves `module` unfit for another use.
+static llvm::Expected<std::string> generateCode(llvm::Module &module,
+                                                llvm::TargetMachine &target,
+                                                llvm::CodeGenFileType type) {
+  SmallString<0> code;
+  {
+    llvm::raw_svector_ostream stream(code);
+    llvm::legacy::PassManager passes;
+    if (target.addPassesToEmitFile(passes, stream, nullptr, type))
+      return llvm::createStringError("LLVM cannot write code for this target");
+    passes.run(module);
+  }
+  return std::string(code);
+}
+
+static llvm::Error dump(const llvm::Module &module, llvm::TargetMachine &target,
+                        const std::string &prefix) {
+  if (llvm::Error error =
+          llvm::writeToOutput(prefix + ".ll", [&](raw_ostream &os) {
+            os << module;
+            return llvm::Error::success();
+          }))
+    return error;
+  return llvm::writeToOutput(prefix + ".s", [&](raw_ostream &os) {
+    llvm::Expected<std::string> assembly =
+        generateCode(*llvm::CloneModule(module), target,
+                     llvm::CodeGenFileType::AssemblyFile);
+    if (assembly)
+      os << *assembly;
+    return assembly.takeError();
+  });
+}
+
+static llvm::Expected<std::string> compile(llvm::Module &module,
+                                           const Machine &machine,
+                                           const NativeCodeOptions &options) {
+  auto target = createTargetMachine(machine, options.optLevel);
+  if (!target)
+    return target.takeError();
+  setTarget(module, **target);
+  optimize(module, **target, options.optLevel);
+  if (!options.dumpPrefix.empty())
+    if (llvm::Error error = dump(module, **target, options.dumpPrefix))
+      return error;
+  llvm::Expected<std::string> object =
+      generateCode(module, **target, llvm::CodeGenFileType::ObjectFile);
+  if (!object)
+    return object.takeError();
+  return linkSharedObject(*object);
+}
+
+FailureOr<std::string> compileSharedObject(ModuleOp module,
+                                           const Machine &machine,
+                                           const NativeCodeOptions &options) {
+  assert(options.optLevel <= 3 && "there are four levels");
+  llvm::LLVMContext context;
+  std::unique_ptr<llvm::Module> translated =
+      translateModuleToLLVMIR(module, context, "disc");
+  if (!translated)
+    return failure();
+  llvm::Expected<std::string> code = compile(*translated, machine, options);
+  if (!code)
+    return emitError(module.getLoc())
+           << "cannot generate code for " << machine.triple << ": "
+           << llvm::toString(code.takeError());
+  return std::move(*code);
+}
+
+void registerNativeCodeDialects(DialectRegistry &registry) {
+  registerBuiltinDialectTranslation(registry);
+  registerLLVMDialectTranslation(registry);
+}
+
+} // namespace mlir::disc_ral
