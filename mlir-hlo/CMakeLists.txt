@@ -1,5 +1,19 @@
+cmake_minimum_required(VERSION 3.25)
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  project(MlirHlo LANGUAGES C CXX)
+  set(CMAKE_CXX_STANDARD 20)
+  set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+  enable_testing()
+endif()
+
 include(${CMAKE_CURRENT_LIST_DIR}/../cmake/DiscCompiler.cmake)
 
-disc_add_compiler_library(MlirHlo)
+disc_add_compiler_library(MlirHlo lib/Registration.cpp)
 
 add_subdirectory(lib/Symbolic)
+
+add_subdirectory(include/mlir-hlo/Dialect/mhlo)
+add_subdirectory(lib/Dialect/mhlo)
+
+add_subdirectory(tools)
+add_subdirectory(test)

@@ -1,0 +1,151 @@
+// Enumerations, dimension numbers and symbolic expressions.
+
+#ifndef MLIR_HLO_DIALECT_MHLO_HLOATTRS_TD
+#define MLIR_HLO_DIALECT_MHLO_HLOATTRS_TD
+
+include "mlir-hlo/Dialect/mhlo/HloDialect.td"
+include "mlir/IR/AttrTypeBase.td"
+include "mlir/IR/EnumAttr.td"
+include "mlir/IR/TensorEncoding.td"
+
+//===----------------------------------------------------------------------===//
+// Enumerations
+//===----------------------------------------------------------------------===//
+
+class Hlo_Enum<string name, string summary, list<I32EnumCase> cases>
+    : I32Enum<name, summary, cases> {
+  let cppNamespace = "::mlir::mhlo";
+}
+
+def Hlo_ComparisonDirection : Hlo_Enum<"ComparisonDirection", "a relation", [
+  I32EnumCase<"EQ", 0>, I32EnumCase<"NE", 1>, I32EnumCase<"GE", 2>,
+  I32EnumCase<"GT", 3>, I32EnumCase<"LE", 4>, I32EnumCase<"LT", 5>]>;
+def Hlo_ComparisonDirectionAttr
+    : EnumAttr<Mhlo_Dialect, Hlo_ComparisonDirection, "comparison_direction">;
+
+def Hlo_ComparisonType : Hlo_Enum<"ComparisonType", "an order of values", [
+  I32EnumCase<"NOTYPE", 0>, I32EnumCase<"FLOAT", 1>,
+  I32EnumCase<"TOTALORDER", 2>, I32EnumCase<"SIGNED", 3>,
+  I32EnumCase<"UNSIGNED", 4>]>;
+def Hlo_ComparisonTypeAttr
+    : EnumAttr<Mhlo_Dialect, Hlo_ComparisonType, "comparison_type">;
+
+def Hlo_Precision : Hlo_Enum<"Precision", "the precision of an operand", [
+  I32EnumCase<"DEFAULT", 0>, I32EnumCase<"HIGH", 1>,
+  I32EnumCase<"HIGHEST", 2>]>;
+def Hlo_PrecisionAttr : EnumAttr<Mhlo_Dialect, Hlo_Precision, "precision">;
+def Hlo_PrecisionConfigAttr
+    : TypedArrayAttrBase<Hlo_PrecisionAttr, "a precision for each operand">;
+
+def Hlo_FusionKind : Hlo_Enum<"FusionKind", "the schedule of a fusion", [
+  I32EnumCase<"Loop", 0, "loop">, I32EnumCase<"Row", 1, "row">,
+  I32EnumCase<"Column", 2, "column">,
+  I32EnumCase<"Contraction", 3, "contraction">,
+  I32EnumCase<"Scatter", 4, "scatter">]>;
+def Hlo_FusionKindAttr : EnumAttr<Mhlo_Dialect, Hlo_FusionKind, "fusion_kind">;
+
+//===----------------------------------------------------------------------===//
+// Dimension numbers
+//===----------------------------------------------------------------------===//
+
+class Hlo_StructAttr<string name, string keyword> : AttrDef<Mhlo_Dialect, name> {
+  let mnemonic = keyword;
+  let assemblyFormat = "`<` struct(params) `>`";
+}
+
+def Hlo_Dims : OptionalArrayRefParameter<"int64_t"> {
+  let parser = "parseDims($_parser)";
+  let printer = "printDims($_printer, $_self)";
+}
+def Hlo_Dim : DefaultValuedParameter<"int64_t", "0">;
+
+def Hlo_DotDimensionNumbersAttr : Hlo_StructAttr<"DotDimensionNumbers", "dot"> {
+  let summary = "The dimensions that a contraction pairs up";
+  let parameters = (ins
+    Hlo_Dims:$lhs_batching_dimensions, Hlo_Dims:$rhs_batching_dimensions,
+    Hlo_Dims:$lhs_contracting_dimensions, Hlo_Dims:$rhs_contracting_dimensions);
+}
+
+def Hlo_DotAlgorithmAttr : Hlo_StructAttr<"DotAlgorithm", "dot_algorithm"> {
+  let summary = "The least precision that a contraction may compute with";
+  let parameters = (ins
+    "Type":$lhs_precision_type, "Type":$rhs_precision_type,
+    "Type":$accumulation_type, "int64_t":$lhs_component_count,
+    "int64_t":$rhs_component_count, "int64_t":$num_primitive_operations,
+    "bool":$allow_imprecise_accumulation);
+}
+
+def Hlo_GatherDimensionNumbersAttr
+    : Hlo_StructAttr<"GatherDimensionNumbers", "gather"> {
+  let summary = "How a gather's indices and slices map to dimensions";
+  let parameters = (ins
+    Hlo_Dims:$offset_dims, Hlo_Dims:$collapsed_slice_dims,
+    Hlo_Dims:$operand_batching_dims, Hlo_Dims:$start_indices_batching_dims,
+    Hlo_Dims:$start_index_map, Hlo_Dim:$index_vector_dim);
+}
+
+def Hlo_ScatterDimensionNumbersAttr
+    : Hlo_StructAttr<"ScatterDimensionNumbers", "scatter"> {
+  let summary = "How a scatter's indices and windows map to dimensions";
+  let parameters = (ins
+    Hlo_Dims:$update_window_dims, Hlo_Dims:$inserted_window_dims,
+    Hlo_Dims:$input_batching_dims, Hlo_Dims:$scatter_indices_batching_dims,
+    Hlo_Dims:$scatter_dims_to_operand_dims, Hlo_Dim:$index_vector_dim);
+}
+
+//===----------------------------------------------------------------------===//
+// Symbolic expressions
+//===----------------------------------------------------------------------===//
+
+def Hlo_Exprs : AttrParameter<"::mlir::hlo::Shape", "expressions",
+                              "::llvm::ArrayRef<::mlir::hlo::Expr>"> {
+  let parser = "parseExprs($_parser)";
+  let printer = "printExprs($_printer, $_self)";
+}
+
+def Hlo_ExprAttr : AttrDef<Mhlo_Dialect, "Expr"> {
+  let mnemonic = "expr";
+  let summary = "An integer expression over symbols";
+  let parameters = (ins AttrParameter<"::mlir::hlo::Expr", "expression",
+                                      "const ::mlir::hlo::Expr &">:$value);
+  let hasCustomAssemblyFormat = 1;
+  let returnType = "const ::mlir::hlo::Expr &";
+  let convertFromStorage = "$_self.getValue()";
+  let constBuilderCall =
+      "::mlir::mhlo::ExprAttr::get($_builder.getContext(), $0)";
+}
+
+def Hlo_ExprListAttr : AttrDef<Mhlo_Dialect, "ExprList"> {
+  let mnemonic = "exprs";
+  let summary = "A list of integer expressions over symbols";
+  let parameters = (ins Hlo_Exprs:$values);
+  let assemblyFormat = "`<` $values `>`";
+  let returnType = "::llvm::ArrayRef<::mlir::hlo::Expr>";
+  let convertFromStorage = "$_self.getValues()";
+  let constBuilderCall = [{
+    ::mlir::mhlo::ExprListAttr::get($_builder.getContext(),
+                                    ::mlir::hlo::Shape($0))
+  }];
+}
+
+def Hlo_ShapeAttr : AttrDef<Mhlo_Dialect, "Shape",
+    [DeclareAttrInterfaceMethods<VerifiableTensorEncoding>]> {
+  let mnemonic = "shape";
+  let summary = "The symbolic extents and the layout of a tensor";
+  let description = [{
+    This is the encoding of a tensor type. A constant extent is also static in
+    the type. A static tensor in row-major layout has no encoding.
+
+    ```mlir
+    tensor<?x?x48xf32, #mhlo.shape<[s0, 2*s1, 48]>>
+    tensor<384x64xf32, #mhlo.shape<[384, 64], order = [1, 0], blocks = [1: 16]>>
+    ```
+  }];
+  let parameters = (ins
+    Hlo_Exprs:$extents,
+    AttrParameter<"::mlir::hlo::Layout", "layout",
+                  "const ::mlir::hlo::Layout &">:$layout);
+  let hasCustomAssemblyFormat = 1;
+}
+
+#endif // MLIR_HLO_DIALECT_MHLO_HLOATTRS_TD

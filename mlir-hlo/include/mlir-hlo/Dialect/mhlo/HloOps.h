@@ -1,0 +1,44 @@
+// The ops of the `mhlo` dialect.
+
+#ifndef MLIR_HLO_DIALECT_MHLO_HLOOPS_H
+#define MLIR_HLO_DIALECT_MHLO_HLOOPS_H
+
+#include "mlir-hlo/Dialect/mhlo/HloAttrs.h"
+#include "mlir/Bytecode/BytecodeOpInterface.h"
+#include "mlir/IR/Builders.h"
+#include "mlir/IR/OpDefinition.h"
+#include "mlir/IR/SymbolTable.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+
+namespace mlir::mhlo {
+
+class ShapeContext;
+
+bool isSupportedFloat(Type type);
+/// False for i1, which is the boolean type.
+bool isSupportedInteger(Type type);
+bool isSupportedTensor(Type type);
+
+/// Applies the shape rule of `op` to what its types say.
+LogicalResult verifyShapeRule(Operation *op);
+/// The rule of an op whose operands all have the shape of its result.
+LogicalResult applyElementwiseRule(Operation *op, ShapeContext &context);
+
+/// Each result element depends only on the operand elements at the same index.
+template <typename ConcreteOp>
+class ElementwiseTrait
+    : public OpTrait::TraitBase<ConcreteOp, ElementwiseTrait> {};
+
+inline bool isElementwise(Operation *op) {
+  return op->hasTrait<ElementwiseTrait>();
+}
+
+} // namespace mlir::mhlo
+
+#include "mlir-hlo/Dialect/mhlo/HloInterfaces.h.inc"
+
+#define GET_OP_CLASSES
+#include "mlir-hlo/Dialect/mhlo/HloOps.h.inc"
+
+#endif // MLIR_HLO_DIALECT_MHLO_HLOOPS_H

@@ -1,0 +1,101 @@
+#include "mlir-hlo/Dialect/mhlo/HloAttrs.h"
+
+#include "Syntax.h"
+
+#include "mlir/Dialect/Utils/IndexingUtils.h"
+#include "mlir/IR/Builders.h"
+#include "mlir/IR/DialectImplementation.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+#include "mlir-hlo/Dialect/mhlo/HloEnums.cpp.inc"
+
+#define GET_ATTRDEF_CLASSES
+#include "mlir-hlo/Dialect/mhlo/HloAttrs.cpp.inc"
+
+namespace mlir::mhlo {
+
+void MhloDialect::registerAttributes() {
+  addAttributes<
+#define GET_ATTRDEF_LIST
+#include "mlir-hlo/Dialect/mhlo/HloAttrs.cpp.inc"
+      >();
+}
+
+Attribute ExprAttr::parse(AsmParser &parser, Type) {
+  ExprAttr expr;
+  if (parser.parseLess() || parseExpr(parser, expr) || parser.parseGreater())
+    return {};
+  return expr;
+}
+
+void ExprAttr::print(AsmPrinter &printer) const {
+  printer.getStream() << '<' << getValue() << '>';
+}
+
+static ParseResult parseLayoutField(AsmParser &parser, hlo::Layout &layout) {
+  bool isOrder = succeeded(parser.parseOptionalKeyword("order"));
+  if ((!isOrder && parser.parseKeyword("blocks")) || parser.parseEqual())
+    return failure();
+  return parser.parseCommaSeparatedList(
+      AsmParser::Delimiter::Square, [&]() -> ParseResult {
+        if (isOrder)
+          return parser.parseInteger(layout.order.emplace_back());
+        auto &[dim, size] = layout.blocks.emplace_back();
+        return failure(parser.parseInteger(dim) || parser.parseColon() ||
+                       parser.parseInteger(size));
+      });
+}
+
+Attribute ShapeAttr::parse(AsmParser &parser, Type) {
+  FailureOr<hlo::Shape> extents;
+  if (parser.parseLess() || failed(extents = parseExprs(parser)))
+    return {};
+  hlo::Layout layout;
+  while (succeeded(parser.parseOptionalComma()))
+    if (parseLayoutField(parser, layout))
+      return {};
+  if (parser.parseGreater())
+    return {};
+  return get(parser.getContext(), *extents, layout);
+}
+
+void ShapeAttr::print(AsmPrinter &printer) const {
+  printer << '<';
+  printExprs(printer, getExtents());
+  if (!getLayout().order.empty()) {
+    printer << ", order = ";
+    printDims(printer, getLayout().order);
+  }
+  if (!getLayout().blocks.empty()) {
+    printer << ", blocks = [";
+    llvm::interleaveComma(getLayout().blocks, printer, [&](auto block) {
+      printer << block.first << ": " << block.second;
+    });
+    printer << ']';
+  }
+  printer << '>';
+}
+
+LogicalResult
+ShapeAttr::verifyEncoding(ArrayRef<int64_t> shape, Type,
+                          function_ref<InFlightDiagnostic()> emitError) const {
+  auto agrees = [](const hlo::Expr &extent, int64_t size) {
+    return extent.getConstant().value_or(ShapedType::kDynamic) == size;
+  };
+  if (!std::ranges::equal(getExtents(), shape, agrees))
+    return emitError() << "the extents of " << *this
+                       << " are not those of the tensor type";
+  const auto &[order, blocks] = getLayout();
+  if (!order.empty() &&
+      (order.size() != shape.size() || !isPermutationVector(order)))
+    return emitError() << "the order must name each dimension once";
+  llvm::SmallDenseSet<int64_t> blocked;
+  for (auto [dim, size] : blocks)
+    if (dim < 0 || dim >= std::ssize(shape) || size < 1 ||
+        !blocked.insert(dim).second)
+      return emitError()
+             << "each block needs a dimension of its own and a positive size";
+  return success();
+}
+
+} // namespace mlir::mhlo

@@ -1,0 +1,112 @@
+// The dialect's hooks, and the methods of ops other than their shape rules.
+
+#include "mlir-hlo/Dialect/mhlo/HloOps.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Interfaces/FoldInterfaces.h"
+#include "mlir/Transforms/InliningUtils.h"
+
+namespace mlir::mhlo {
+
+namespace {
+struct InlinerInterface : DialectInlinerInterface {
+  using DialectInlinerInterface::DialectInlinerInterface;
+
+  /// A symbol means something only in the function that defines it.
+  bool isLegalToInline(Operation *op, Region *, bool, IRMapping &) const final {
+    return !isa<SymbolOp>(op);
+  }
+  bool isLegalToInline(Region *, Region *, bool, IRMapping &) const final {
+    return true;
+  }
+};
+
+/// Keeps the constants of a body, such as a reducer, inside it.
+struct FoldInterface : DialectFoldInterface {
+  using DialectFoldInterface::DialectFoldInterface;
+  bool shouldMaterializeInto(Region *) const final { return true; }
+};
+} // namespace
+
+void MhloDialect::registerInterfaces() {
+  addInterfaces<InlinerInterface, FoldInterface>();
+}
+
+Operation *MhloDialect::materializeConstant(OpBuilder &builder, Attribute value,
+                                            Type type, Location loc) {
+  auto elements = dyn_cast<ElementsAttr>(value);
+  if (!elements || elements.getType() != type)
+    return nullptr;
+  return ConstantOp::create(builder, loc, elements);
+}
+
+bool isSupportedFloat(Type type) {
+  return isa<Float16Type, BFloat16Type, Float32Type, Float64Type>(type);
+}
+
+bool isSupportedInteger(Type type) {
+  auto integer = dyn_cast<IntegerType>(type);
+  return integer && !integer.isSigned() &&
+         llvm::is_contained({8U, 16U, 32U, 64U}, integer.getWidth());
+}
+
+bool isSupportedTensor(Type type) {
+  auto tensor = dyn_cast<RankedTensorType>(type);
+  if (!tensor ||
+      (tensor.getEncoding() && !isa<ShapeAttr>(tensor.getEncoding())))
+    return false;
+  Type element = tensor.getElementType();
+  return element.isSignlessInteger(1) || isSupportedInteger(element) ||
+         isSupportedFloat(element);
+}
+
+OpFoldResult ConstantOp::fold(FoldAdaptor) { return getValue(); }
+
+DotDimensionNumbersAttr DotOp::getDotDimensionNumbers() {
+  return DotDimensionNumbersAttr::get(getContext(), {}, {},
+                                      {getLhs().getType().getRank() - 1}, {0});
+}
+
+LogicalResult CompositeOp::verifySymbolUses(SymbolTableCollection &symbols) {
+  if (!getName().contains('.'))
+    return emitOpError("needs a name with a namespace, such as 'my.op' (C1)");
+  auto callee = symbols.lookupNearestSymbolFrom<func::FuncOp>(
+      *this, getDecompositionAttr());
+  if (!callee)
+    return emitOpError() << "has the decomposition " << getDecompositionAttr()
+                         << ", which is not a function (C2)";
+  auto type =
+      FunctionType::get(getContext(), getOperandTypes(), getResultTypes());
+  if (callee.getFunctionType() != type)
+    return emitOpError() << "has the type " << type
+                         << ", but its decomposition has "
+                         << callee.getFunctionType() << " (C3, C4)";
+  return success();
+}
+
+LogicalResult ShapeCastOp::verify() {
+  if (failed(verifyCompatibleShape(getOperand().getType(), getType())))
+    return emitOpError() << "cannot cast " << getOperand().getType() << " to "
+                         << getType();
+  return success();
+}
+
+/// Symbols differ between the two sides of a fusion, so they are not compared.
+static bool haveCompatibleTypes(TypeRange outside, TypeRange inside) {
+  return llvm::equal(outside, inside, [](Type lhs, Type rhs) {
+    return getElementTypeOrSelf(lhs) == getElementTypeOrSelf(rhs) &&
+           succeeded(verifyCompatibleShape(lhs, rhs));
+  });
+}
+
+LogicalResult FusionOp::verifyRegions() {
+  Block &body = getBody().front();
+  if (!haveCompatibleTypes(getInputs().getTypes(), body.getArgumentTypes()))
+    return emitOpError("needs a body whose arguments match its inputs");
+  if (!isa<ReturnOp>(body.back()) ||
+      !haveCompatibleTypes(getResultTypes(), body.back().getOperandTypes()))
+    return emitOpError("needs a body that returns its results");
+  return success();
+}
+
+} // namespace mlir::mhlo

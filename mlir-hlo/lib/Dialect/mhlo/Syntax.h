@@ -1,0 +1,91 @@
+// The custom directives of the assembly formats.
+
+#ifndef MLIR_HLO_LIB_DIALECT_MHLO_SYNTAX_H
+#define MLIR_HLO_LIB_DIALECT_MHLO_SYNTAX_H
+
+#include "mlir-hlo/Dialect/mhlo/HloAttrs.h"
+
+namespace mlir::mhlo {
+
+/// `[0, 2]`
+FailureOr<SmallVector<int64_t>> parseDims(AsmParser &parser);
+void printDims(AsmPrinter &printer, ArrayRef<int64_t> dims);
+
+/// `[s0, 2*s1]`
+FailureOr<hlo::Shape> parseExprs(AsmParser &parser);
+void printExprs(AsmPrinter &printer, ArrayRef<hlo::Expr> exprs);
+ParseResult parseExprList(AsmParser &parser, ExprListAttr &exprs);
+void printExprList(AsmPrinter &printer, Operation *, ExprListAttr exprs);
+
+/// `2*s1`
+ParseResult parseExpr(AsmParser &parser, ExprAttr &expr);
+void printExpr(AsmPrinter &printer, Operation *, ExprAttr expr);
+
+/// `s1`
+ParseResult parseSymbolId(AsmParser &parser, IntegerAttr &id);
+void printSymbolId(AsmPrinter &printer, Operation *, IntegerAttr id);
+
+/// `== 0` or `>= 0`
+ParseResult parseRelation(AsmParser &parser, BoolAttr &isEquality);
+void printRelation(AsmPrinter &printer, Operation *, BoolAttr isEquality);
+
+/// One type if the operands and the result agree, else a function type.
+ParseResult parseSameTypes(AsmParser &parser, Type &result,
+                           ArrayRef<Type *> operands);
+template <typename... Types>
+ParseResult parseSameTypes(AsmParser &parser, Type &result, Type &first,
+                           Types &...rest) {
+  return parseSameTypes(parser, result, ArrayRef<Type *>({&first, &rest...}));
+}
+void printSameTypes(OpAsmPrinter &printer, Operation *op);
+template <typename... Types>
+void printSameTypes(OpAsmPrinter &printer, Operation *op, Type, Types...) {
+  printSameTypes(printer, op);
+}
+
+/// The types of the predicate and of the values, or a function type.
+ParseResult parseSelectTypes(AsmParser &parser, Type &result, Type &pred,
+                             Type &onTrue, Type &onFalse);
+void printSelectTypes(OpAsmPrinter &printer, Operation *op, Type result,
+                      Type pred, Type onTrue, Type onFalse);
+
+/// `dense<1> : tensor<i32>`, which gives the result type as well.
+ParseResult parseElements(AsmParser &parser, ElementsAttr &value, Type &type);
+void printElements(AsmPrinter &printer, Operation *, ElementsAttr value, Type);
+
+/// `[0:4, 1:9:2]`
+ParseResult parseRanges(AsmParser &parser, DenseI64ArrayAttr &starts,
+                        DenseI64ArrayAttr &limits, DenseI64ArrayAttr &strides);
+void printRanges(AsmPrinter &printer, Operation *, ArrayRef<int64_t> starts,
+                 ArrayRef<int64_t> limits, ArrayRef<int64_t> strides);
+
+/// `[1, ?]`
+ParseResult parseSizes(AsmParser &parser, DenseI64ArrayAttr &sizes);
+void printSizes(AsmPrinter &printer, Operation *, ArrayRef<int64_t> sizes);
+
+/// `%a, %b, `
+ParseResult parseOperandsWithCommas(
+    OpAsmParser &parser,
+    SmallVectorImpl<OpAsmParser::UnresolvedOperand> &operands);
+void printOperandsWithCommas(OpAsmPrinter &printer, Operation *,
+                             OperandRange operands);
+
+/// `batching_dims = [0] x [0], contracting_dims = [2] x [1]`
+ParseResult parseDotDims(AsmParser &parser, DotDimensionNumbersAttr &dims);
+void printDotDims(AsmPrinter &printer, Operation *,
+                  DotDimensionNumbersAttr dims);
+
+/// `, precision = [HIGH, HIGH], algorithm = <...>`, where each is optional.
+ParseResult parseDotOptions(AsmParser &parser, ArrayAttr &precision,
+                            DotAlgorithmAttr &algorithm);
+ParseResult parseDotOptions(AsmParser &parser, ArrayAttr &precision);
+void printDotOptions(AsmPrinter &printer, Operation *, ArrayAttr precision,
+                     DotAlgorithmAttr algorithm = {});
+
+/// `@name`
+ParseResult parseTarget(AsmParser &parser, StringAttr &name);
+void printTarget(AsmPrinter &printer, Operation *, StringAttr name);
+
+} // namespace mlir::mhlo
+
+#endif // MLIR_HLO_LIB_DIALECT_MHLO_SYNTAX_H
