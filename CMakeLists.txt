@@ -13,7 +13,7 @@ add_compile_options(-Wall -Wextra -Wno-unused-parameter)
 enable_testing()
 
 # Lower layers first.
-foreach(layer runtime mlir-hlo disc-ral plugins backends tools python examples test)
+foreach(layer runtime mlir-hlo disc-ral plugins backends tools python examples test utils)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${layer}/CMakeLists.txt)
     add_subdirectory(${layer})
   endif()
