@@ -1,0 +1,1 @@
+"""Times DISC against its peers. docs/benchmarks.md has the method."""
