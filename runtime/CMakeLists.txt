@@ -1,0 +1,61 @@
+# The runtime links no LLVM, and also builds alone: cmake -S runtime -B build
+cmake_minimum_required(VERSION 3.25)
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build")
+  project(DiscRuntime LANGUAGES C CXX)
+  set(CMAKE_CXX_STANDARD 20)
+  set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+  enable_testing()
+endif()
+option(DISC_RUNTIME_TESTS "Build the runtime's unit tests" ON)
+
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+find_package(Threads REQUIRED)
+find_package(nlohmann_json 3 REQUIRED)
+
+# What the runtime and its drivers have in common.
+add_library(DiscRuntimeSupport STATIC
+  support/Error.cpp
+  support/File.cpp
+  support/HostMemory.cpp
+  support/SharedObject.cpp)
+target_include_directories(DiscRuntimeSupport PUBLIC . include)
+target_link_libraries(DiscRuntimeSupport PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+set(export_c_symbols LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/support/exports.map)
+
+# All but the C API, so that unit tests can reach inside.
+add_library(DiscRuntimeCore STATIC
+  lib/Artifact.cpp
+  lib/CallFrame.cpp
+  lib/Context.cpp
+  lib/Device.cpp
+  lib/ForkSafeMutex.cpp
+  lib/Frame.cpp
+  lib/InitFrame.cpp
+  lib/LastingMemory.cpp
+  lib/Machine.cpp
+  lib/OutputPool.cpp
+  lib/Pool.cpp
+  lib/Types.cpp
+  lib/Weights.cpp)
+target_link_libraries(DiscRuntimeCore PUBLIC DiscRuntimeSupport nlohmann_json::nlohmann_json)
+
+add_library(disc_runtime SHARED lib/Api.cpp)
+target_include_directories(disc_runtime PUBLIC include)
+target_link_libraries(disc_runtime PRIVATE DiscRuntimeCore)
+target_link_options(disc_runtime PRIVATE ${export_c_symbols})
+
+# Adds the driver of the device `name`, where the runtime looks for it.
+function(disc_add_driver name)
+  set(target disc_driver_${name})
+  add_library(${target} MODULE ${ARGN})
+  target_link_libraries(${target} PRIVATE DiscRuntimeSupport)
+  target_link_options(${target} PRIVATE ${export_c_symbols})
+  set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/disc/drivers)
+  add_dependencies(disc_runtime ${target})
+endfunction()
+
+add_subdirectory(drivers/cpu)

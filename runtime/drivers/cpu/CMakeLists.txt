@@ -1,0 +1,1 @@
+disc_add_driver(cpu Cores.cpp Driver.cpp Team.cpp)

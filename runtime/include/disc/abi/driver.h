@@ -1,0 +1,109 @@
+// What the runtime asks of a device.
+//
+// A driver is a shared library, `disc/drivers/NAME.so` beside the runtime, that
+// exports `disc_get_driver`. It is a thin layer over the device's own API: the
+// runtime checks arguments and pools memory and streams. It is never unloaded.
+//
+// A device and its kernels are used by many threads at once. A stream is used
+// by one thread at a time, though not always by the same one.
+
+#ifndef DISC_ABI_DRIVER_H
+#define DISC_ABI_DRIVER_H
+
+#include "disc/abi/ral.h"
+#include "disc/abi/status.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define DISC_DRIVER_SYMBOL "disc_get_driver"
+
+/// Changes only when a function changes. Structs may grow at the end.
+enum { DISC_DRIVER_VERSION = 1 };
+
+typedef struct disc_driver_device disc_driver_device;
+typedef struct disc_driver_kernels disc_driver_kernels;
+
+/// A queue whose work happens in order, perhaps after the call that adds it.
+typedef struct disc_driver_stream disc_driver_stream;
+
+typedef struct disc_driver_options {
+  int64_t ordinal;
+  /// The most CPU threads that one launch may use, or 0 for the default.
+  int64_t threads;
+} disc_driver_options;
+
+/// The runtime zeroes this before a driver fills it.
+typedef struct disc_driver_properties {
+  /// Nonzero if handles are pointers and any host pointer serves as a handle,
+  /// so that inputs and outputs need no copy.
+  int64_t shares_host_memory;
+  /// The most CPU threads that one launch uses.
+  int64_t threads;
+} disc_driver_properties;
+
+/// A target's kernels, as the artifact holds them.
+typedef struct disc_driver_binary {
+  const char *architecture;
+  const void *data;
+  int64_t bytes;
+  int64_t kernel_count;
+  const char *const *kernel_names;
+} disc_driver_binary;
+
+typedef struct disc_driver {
+  uint32_t version;
+  /// `sizeof(disc_driver)` as the driver was built.
+  uint32_t size;
+
+  /// Says why this thread's last failing call failed.
+  const char *(*last_error)(void);
+
+  disc_status (*count_devices)(int64_t *count);
+  disc_status (*open_device)(const disc_driver_options *,
+                             disc_driver_device **device);
+  /// Comes after the device's memory, kernels and streams are released.
+  void (*close_device)(disc_driver_device *);
+  void (*get_properties)(disc_driver_device *, disc_driver_properties *);
+
+  /// `bytes` is positive. The memory is aligned to 64 bytes or more.
+  disc_status (*allocate)(disc_driver_device *, int64_t bytes, void **handle);
+  /// Takes the size that was allocated. Queued work may still use the memory.
+  void (*deallocate)(disc_driver_device *, void *handle, int64_t bytes);
+
+  /// Gives DISC_UNAVAILABLE if the binary is for another architecture, and the
+  /// runtime then tries the artifact's next target.
+  disc_status (*load_kernels)(disc_driver_device *, const disc_driver_binary *,
+                              disc_driver_kernels **kernels);
+  void (*unload_kernels)(disc_driver_device *, disc_driver_kernels *);
+
+  disc_status (*create_stream)(disc_driver_device *,
+                               disc_driver_stream **stream);
+  void (*destroy_stream)(disc_driver_stream *);
+
+  /// Has finished with `from` on return. In all three copies, `bytes` is
+  /// positive.
+  disc_status (*upload)(disc_driver_stream *, const disc_ral_buffer *to,
+                        const void *from, int64_t bytes);
+  /// Has filled `to` on return.
+  disc_status (*download)(disc_driver_stream *, void *to,
+                          const disc_ral_buffer *from, int64_t bytes);
+  disc_status (*copy)(disc_driver_stream *, const disc_ral_buffer *to,
+                      const disc_ral_buffer *from, int64_t bytes);
+
+  /// Has finished with the description on return. The grid is not empty.
+  disc_status (*launch)(disc_driver_stream *, disc_driver_kernels *,
+                        const disc_ral_launch *);
+
+  /// Returns when the stream's work is done.
+  disc_status (*wait)(disc_driver_stream *);
+} disc_driver;
+
+__attribute__((visibility("default"))) const disc_driver *disc_get_driver(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif // DISC_ABI_DRIVER_H

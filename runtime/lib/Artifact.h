@@ -1,0 +1,55 @@
+#ifndef DISC_LIB_ARTIFACT_H
+#define DISC_LIB_ARTIFACT_H
+
+#include "disc/runtime.h"
+#include "support/File.h"
+
+#include <deque>
+#include <nlohmann/json_fwd.hpp>
+#include <span>
+#include <vector>
+
+namespace disc {
+
+/// What a target needs and holds, beyond its public description.
+struct TargetCode {
+  std::string machine;
+  std::vector<std::string> features;
+  std::string_view host;
+  std::string_view kernels;
+};
+
+/// A checked `.disc` file, laid out as `disc/abi/artifact.h` says.
+class Artifact {
+public:
+  /// `name` is for messages.
+  Artifact(const File &source, const std::string &name);
+
+  const disc_artifact_info &getInfo() const { return info; }
+  const TargetCode &getCode(size_t target) const { return code[target]; }
+  std::span<const std::string_view> getConstants() const { return constants; }
+  void releasePages() const { file.releasePages(); }
+
+private:
+  void readManifest(const nlohmann::json &manifest);
+  std::vector<disc_parameter> readParameters(const nlohmann::json &list);
+  void readTarget(const nlohmann::json &target);
+  std::string_view readBlob(const nlohmann::json &blob) const;
+  const char *readString(const nlohmann::json &text);
+
+  MappedFile file;
+  disc_artifact_info info{};
+  std::vector<TargetCode> code;
+  std::vector<std::string_view> constants;
+
+  // What `info` points to.
+  std::vector<disc_parameter> inputs, weights, outputs;
+  std::vector<disc_target> targets;
+  std::deque<std::string> strings;
+  std::deque<std::vector<int64_t>> shapes;
+  std::deque<std::vector<const char *>> kernelNames;
+};
+
+} // namespace disc
+
+#endif // DISC_LIB_ARTIFACT_H

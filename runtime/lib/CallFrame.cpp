@@ -1,0 +1,96 @@
+#include "lib/CallFrame.h"
+
+#include "support/Error.h"
+
+#include <algorithm>
+
+namespace disc {
+
+CallFrame::CallFrame(const Resources &resources, OutputPool &outputPool,
+                     std::span<const disc_parameter> signature)
+    : Frame(resources), outputPool(outputPool), signature(signature),
+      isSent(signature.size()) {}
+
+void CallFrame::call(disc_ral_entry entry, std::span<const disc_tensor> inputs,
+                     std::span<disc_tensor> outputs) {
+  try {
+    run(entry, inputs);
+    checkAllSent();
+  } catch (...) {
+    reset();
+    throw;
+  }
+  std::erase_if(candidates, [&](const Candidate &candidate) {
+    auto [output, index, isResult] = candidate;
+    if (isResult)
+      outputs[index] = {signature[index].type, signature[index].rank,
+                        output->getDims(), output->data, output};
+    return isResult;
+  });
+  reset();
+}
+
+void CallFrame::checkAllSent() const {
+  for (size_t index = 0; index < isSent.size(); ++index)
+    if (!isSent[index])
+      throw Error(DISC_INTERNAL_ERROR, "the model gave no output ", index);
+}
+
+void CallFrame::reset() noexcept {
+  for (const Candidate &candidate : candidates)
+    OutputPool::release(candidate.output);
+  candidates.clear();
+  isSent.assign(isSent.size(), false);
+  outputWeight = 0;
+}
+
+CallFrame::Candidate &CallFrame::addCandidate(int64_t index, int64_t bytes) {
+  checkIndex(index, signature.size(), "output");
+  // Reserving first means that a failure cannot lose the output.
+  candidates.reserve(candidates.size() + 1);
+  disc_output *output =
+      outputPool.allocate(bytes, signature[index].rank, outputWeight);
+  return candidates.emplace_back(Candidate{output, index, /*isSent=*/false});
+}
+
+std::vector<CallFrame::Candidate>::iterator
+CallFrame::findCandidate(void *handle) {
+  return std::ranges::find_if(candidates, [&](const Candidate &candidate) {
+    return candidate.output->data == handle && !candidate.isSent;
+  });
+}
+
+void *CallFrame::allocateOutput(int64_t index, int64_t bytes) {
+  if (!resources.device->sharesHostMemory())
+    return nullptr;
+  return addCandidate(index, bytes).output->data;
+}
+
+void CallFrame::deallocateOutput(void *handle) {
+  auto found = findCandidate(handle);
+  if (found == candidates.end())
+    return;
+  // Another frame may take the block at once.
+  stream.wait();
+  outputWeight -= Pool::getWeight(found->output->block);
+  OutputPool::release(found->output);
+  candidates.erase(found);
+}
+
+void CallFrame::sendOutput(int64_t index, const Place &from, int64_t bytes,
+                           const int64_t *dims) {
+  checkIndex(index, signature.size(), "output");
+  if (isSent[index])
+    throw Error(DISC_INTERNAL_ERROR, "the model gave output ", index, " twice");
+  auto found = findCandidate(from.buffer.handle);
+  bool isInPlace = found != candidates.end() && found->index == index &&
+                   from.buffer.byte_offset == 0;
+  Candidate &result = isInPlace ? *found : addCandidate(index, bytes);
+  if (!isInPlace)
+    stream.copy(Place::onHost(result.output->data), from, bytes);
+  std::copy_n(dims, signature[index].rank, result.output->getDims());
+  result.isSent = true;
+  isSent[index] = true;
+}
+
+} // namespace disc

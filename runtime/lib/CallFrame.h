@@ -1,0 +1,45 @@
+#ifndef DISC_LIB_CALLFRAME_H
+#define DISC_LIB_CALLFRAME_H
+
+#include "lib/Frame.h"
+#include "lib/OutputPool.h"
+
+namespace disc {
+
+/// A frame whose outputs go to the caller. It serves one call after another.
+class CallFrame final : public Frame {
+public:
+  CallFrame(const Resources &resources, OutputPool &outputPool,
+            std::span<const disc_parameter> signature);
+
+  void call(disc_ral_entry entry, std::span<const disc_tensor> inputs,
+            std::span<disc_tensor> outputs);
+
+private:
+  /// Memory that was allocated to become output `index`.
+  struct Candidate {
+    disc_output *output;
+    int64_t index;
+    bool isSent;
+  };
+
+  void *allocateOutput(int64_t index, int64_t bytes) override;
+  void deallocateOutput(void *handle) override;
+  void sendOutput(int64_t index, const Place &from, int64_t bytes,
+                  const int64_t *dims) override;
+
+  Candidate &addCandidate(int64_t index, int64_t bytes);
+  std::vector<Candidate>::iterator findCandidate(void *handle);
+  void checkAllSent() const;
+  void reset() noexcept;
+
+  OutputPool &outputPool;
+  std::span<const disc_parameter> signature;
+  std::vector<Candidate> candidates;
+  std::vector<bool> isSent;
+  int64_t outputWeight = 0;
+};
+
+} // namespace disc
+
+#endif // DISC_LIB_CALLFRAME_H

@@ -1,0 +1,129 @@
+#include "lib/Context.h"
+
+#include "lib/InitFrame.h"
+#include "lib/Machine.h"
+#include "lib/Types.h"
+#include "lib/Weights.h"
+#include "support/Error.h"
+
+namespace disc {
+
+Context::Context(std::shared_ptr<const Artifact> artifact,
+                 const disc_driver &driver, const DeviceName &name,
+                 const disc_context_options &options)
+    : artifact(std::move(artifact)), device(driver, name, options.threads),
+      lastingMemory(device) {
+  resources.device = &device;
+  info.threads = device.getThreads();
+  loadFirstRunnableTarget(name.driver);
+  placeConstants();
+  prepareWeights(options);
+  // Constants that only the initializer reads need not stay in memory.
+  this->artifact->releasePages();
+}
+
+void Context::loadFirstRunnableTarget(const std::string &driver) {
+  const disc_artifact_info &model = artifact->getInfo();
+  std::string others;
+  std::exception_ptr refusal;
+  for (size_t index = 0; index < model.target_count; ++index) {
+    if (model.targets[index].device != driver) {
+      others += concat(others.empty() ? "" : ", ", model.targets[index].device);
+      continue;
+    }
+    try {
+      return loadTarget(index);
+    } catch (const Error &error) {
+      if (error.getStatus() != DISC_UNAVAILABLE)
+        throw;
+      refusal = std::current_exception();
+    }
+  }
+  if (refusal)
+    std::rethrow_exception(refusal);
+  throw Error(DISC_UNAVAILABLE, "the model is compiled for [", others,
+              "], not for ", driver);
+}
+
+void Context::loadTarget(size_t index) {
+  const disc_target &target = artifact->getInfo().targets[index];
+  const TargetCode &code = artifact->getCode(index);
+  checkMachine(code.machine, code.features);
+  resources.kernels = &kernels.emplace(
+      device, disc_driver_binary{target.architecture, code.kernels.data(),
+                                 std::ssize(code.kernels),
+                                 static_cast<int64_t>(target.kernel_count),
+                                 target.kernel_names});
+  entry = hostCode.emplace("disc-host-code", code.host)
+              .find<disc_ral_entry>(DISC_RAL_MAIN_SYMBOL);
+  if (!entry)
+    throw Error(DISC_BAD_FORMAT, "the model has no " DISC_RAL_MAIN_SYMBOL);
+  info.target = &target;
+}
+
+void Context::placeConstants() {
+  Stream stream(device);
+  for (std::string_view constant : artifact->getConstants()) {
+    void *handle = const_cast<char *>(constant.data());
+    if (!device.sharesHostMemory()) {
+      handle = lastingMemory.allocate(std::ssize(constant));
+      stream.copy(Place::onDevice(handle), Place::onHost(constant.data()),
+                  std::ssize(constant));
+    }
+    resources.constants.push_back(handle);
+  }
+  stream.wait();
+}
+
+void Context::prepareWeights(const disc_context_options &options) {
+  const disc_artifact_info &model = artifact->getInfo();
+  Weights weights({model.weights, model.weight_count}, options);
+  if (auto initializer = hostCode->find<disc_ral_entry>(DISC_RAL_INIT_SYMBOL))
+    resources.weights = InitFrame(resources, lastingMemory)
+                            .prepare(initializer, weights.getValues());
+}
+
+/// Borrows the frame that was used last, whose memory is likely in cache.
+/// Splicing moves it between lists with no allocation.
+class Context::FrameLease {
+public:
+  explicit FrameLease(Context &context) : context(context) {
+    if (std::scoped_lock lock(context.frameMutex);
+        !context.idleFrames.empty()) {
+      held.splice(held.end(), context.idleFrames, context.idleFrames.begin());
+      return;
+    }
+    const disc_artifact_info &model = context.artifact->getInfo();
+    held.emplace_back(context.resources, *context.outputPool,
+                      std::span(model.outputs, model.output_count));
+  }
+
+  ~FrameLease() {
+    std::scoped_lock lock(context.frameMutex);
+    context.idleFrames.splice(context.idleFrames.begin(), held);
+  }
+
+  CallFrame *operator->() { return &held.front(); }
+
+private:
+  Context &context;
+  std::list<CallFrame> held;
+};
+
+void Context::call(std::span<const disc_tensor> inputs,
+                   std::span<disc_tensor> outputs) {
+  const disc_artifact_info &model = artifact->getInfo();
+  if (inputs.size() != model.input_count)
+    throw Error(DISC_INVALID_ARGUMENT, "the model takes ",
+                pluralize(model.input_count, "input"), ", but was given ",
+                inputs.size());
+  if (outputs.size() != model.output_count)
+    throw Error(DISC_INVALID_ARGUMENT, "the model has ",
+                pluralize(model.output_count, "output"), ", but was asked for ",
+                outputs.size());
+  for (size_t index = 0; index < inputs.size(); ++index)
+    checkArgument(inputs[index], model.inputs[index], "input", index);
+  FrameLease(*this)->call(entry, inputs, outputs);
+}
+
+} // namespace disc

@@ -1,0 +1,102 @@
+// Owning wrappers over a driver's table, which turn a status into an exception.
+
+#ifndef DISC_LIB_DEVICE_H
+#define DISC_LIB_DEVICE_H
+
+#include "disc/abi/driver.h"
+
+#include <string>
+#include <string_view>
+
+namespace disc {
+
+/// A device as users name it: "cpu", or "cuda:1".
+struct DeviceName {
+  static DeviceName parse(std::string_view text);
+
+  std::string driver;
+  int64_t ordinal = 0;
+};
+
+/// Loads `disc/drivers/NAME.so` from the runtime library's folder.
+const disc_driver &loadDriver(const std::string &name);
+
+class Device {
+public:
+  Device(const disc_driver &driver, const DeviceName &name, int threads);
+  Device(const Device &) = delete;
+  ~Device() { driver.close_device(handle); }
+
+  bool sharesHostMemory() const { return properties.shares_host_memory != 0; }
+  int getThreads() const { return static_cast<int>(properties.threads); }
+
+  void *allocate(int64_t bytes) const;
+  void deallocate(void *memory, int64_t bytes) const noexcept {
+    driver.deallocate(handle, memory, bytes);
+  }
+
+private:
+  friend class Kernels;
+  friend class Stream;
+
+  void check(disc_status status) const {
+    if (status != DISC_OK)
+      throwLastError(status);
+  }
+  [[noreturn]] void throwLastError(disc_status status) const;
+
+  const disc_driver &driver;
+  disc_driver_device *handle = nullptr;
+  disc_driver_properties properties{};
+};
+
+class Kernels {
+public:
+  Kernels(const Device &device, const disc_driver_binary &binary);
+  Kernels(const Kernels &) = delete;
+  ~Kernels();
+
+private:
+  friend class Stream;
+
+  const Device &device;
+  int64_t count;
+  disc_driver_kernels *handle = nullptr;
+};
+
+/// A place in host or device memory.
+struct Place {
+  static Place onHost(const void *pointer) {
+    return {{const_cast<void *>(pointer), 0}, DISC_RAL_HOST_MEMORY};
+  }
+  static Place onDevice(void *handle, int64_t offset = 0) {
+    return {{handle, offset}, DISC_RAL_DEVICE_MEMORY};
+  }
+
+  bool isOnHost() const { return memory == DISC_RAL_HOST_MEMORY; }
+  char *getPointer() const {
+    return static_cast<char *>(buffer.handle) + buffer.byte_offset;
+  }
+
+  disc_ral_buffer buffer;
+  int64_t memory;
+};
+
+class Stream {
+public:
+  explicit Stream(const Device &device);
+  Stream(const Stream &) = delete;
+  ~Stream() { device.driver.destroy_stream(handle); }
+
+  void copy(const Place &to, const Place &from, int64_t bytes);
+  void launch(const Kernels &kernels, const disc_ral_launch &launch);
+  void wait() { device.check(device.driver.wait(handle)); }
+
+private:
+  const Device &device;
+  disc_driver_stream *handle = nullptr;
+};
+
+} // namespace disc
+
+#endif // DISC_LIB_DEVICE_H

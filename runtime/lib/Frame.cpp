@@ -1,0 +1,149 @@
+#include "lib/Frame.h"
+
+#include "lib/Types.h"
+#include "support/Error.h"
+
+#include <algorithm>
+#include <charconv>
+#include <utility>
+
+namespace disc {
+
+void checkIndex(int64_t index, size_t count, const char *noun) {
+  if (static_cast<size_t>(index) >= count)
+    throw Error(DISC_INTERNAL_ERROR, "the model has no ", noun, " ", index);
+}
+
+// An exception must not pass through host code, which cannot unwind.
+template <auto method, typename Result, typename... Arguments>
+Result Frame::callFromHost(disc_ral_context *context, Arguments... arguments) {
+  auto *frame = static_cast<Frame *>(context);
+  try {
+    if (!frame->failed)
+      return (frame->*method)(arguments...);
+  } catch (...) {
+    frame->failed = 1;
+    frame->error = std::current_exception();
+  }
+  return Result();
+}
+
+Frame::Frame(const Resources &resources)
+    : disc_ral_context{}, resources(resources), stream(*resources.device),
+      devicePool(resources.device, Pool::Fit::Loose),
+      hostPool(nullptr, Pool::Fit::Loose) {
+  static constexpr disc_ral_api kApi = {
+      .recv_input = callFromHost<&Frame::recvInput>,
+      .recv_weight = callFromHost<&Frame::recvWeight>,
+      .recv_constant = callFromHost<&Frame::recvConstant>,
+      .send_output = callFromHost<&Frame::send>,
+      .alloc = callFromHost<&Frame::alloc>,
+      .dealloc = callFromHost<&Frame::dealloc>,
+      .copy = callFromHost<&Frame::copy>,
+      .launch = callFromHost<&Frame::launch>,
+      .fail = callFromHost<&Frame::fail>};
+  api = &kApi;
+}
+
+void Frame::run(disc_ral_entry entry, std::span<const disc_tensor> arguments) {
+  inputs = arguments;
+  failed = 0;
+  entry(this);
+  for (const Temporary &temporary : temporaries)
+    temporary.pool->give(temporary.block);
+  temporaries.clear();
+  // Even after a failure, queued work may still be reading the inputs.
+  std::exception_ptr firstError = std::exchange(error, nullptr);
+  stream.wait();
+  if (firstError)
+    std::rethrow_exception(firstError);
+}
+
+void *Frame::recvInput(int64_t index, int64_t *dims) {
+  checkIndex(index, inputs.size(), "input");
+  const disc_tensor &input = inputs[index];
+  std::copy_n(input.dims, input.rank, dims);
+  size_t alignment = getTypeInfo(input.type)->size;
+  bool isAligned =
+      (reinterpret_cast<uintptr_t>(input.data) & (alignment - 1)) == 0;
+  if (resources.device->sharesHostMemory() && input.data && isAligned)
+    return input.data;
+  int64_t bytes = getByteSize(input.type, {input.dims, input.rank}).value();
+  void *staged = alloc(bytes, DISC_RAL_DEVICE_MEMORY, /*output=*/-1);
+  stream.copy(Place::onDevice(staged), Place::onHost(input.data), bytes);
+  return staged;
+}
+
+void *Frame::recvWeight(int64_t index) {
+  checkIndex(index, resources.weights.size(), "prepared weight");
+  return resources.weights[index];
+}
+
+void *Frame::recvConstant(int64_t index) {
+  checkIndex(index, resources.constants.size(), "constant");
+  return resources.constants[index];
+}
+
+void Frame::send(int64_t index, void *handle, int64_t offset, int64_t bytes,
+                 const int64_t *dims) {
+  sendOutput(index, Place::onDevice(handle, offset), bytes, dims);
+}
+
+void *Frame::alloc(int64_t bytes, int64_t memory, int64_t output) {
+  bool isOnHost = memory == DISC_RAL_HOST_MEMORY;
+  if (output >= 0 && !isOnHost)
+    if (void *handle = allocateOutput(output, bytes))
+      return handle;
+  Pool &pool = isOnHost ? hostPool : devicePool;
+  // Reserving first means that a failure cannot lose the block.
+  temporaries.reserve(temporaries.size() + 1);
+  temporaries.push_back({pool.take(bytes), &pool});
+  return temporaries.back().block.handle;
+}
+
+void Frame::dealloc(void *handle) {
+  auto found = std::ranges::find_if(temporaries, [&](const Temporary &each) {
+    return each.block.handle == handle;
+  });
+  if (found == temporaries.end())
+    return deallocateOutput(handle);
+  found->pool->give(found->block);
+  temporaries.erase(found);
+}
+
+void Frame::copy(const disc_ral_buffer *to, int64_t toMemory,
+                 const disc_ral_buffer *from, int64_t fromMemory,
+                 int64_t bytes) {
+  stream.copy({*to, toMemory}, {*from, fromMemory}, bytes);
+}
+
+void Frame::launch(const disc_ral_launch *description) {
+  stream.launch(*resources.kernels, *description);
+}
+
+/// Replaces each `{N}` by value N. Any other brace is text.
+static std::string substitute(std::string_view message,
+                              std::span<const int64_t> values) {
+  std::string text;
+  const char *end = message.data() + message.size();
+  for (const char *next = message.data(); next != end; ++next) {
+    size_t index = 0;
+    auto [close, problem] = std::from_chars(next + 1, end, index);
+    if (*next == '{' && problem == std::errc() && close != end &&
+        *close == '}' && index < values.size()) {
+      text += std::to_string(values[index]);
+      next = close;
+    } else {
+      text += *next;
+    }
+  }
+  return text;
+}
+
+void Frame::fail(const char *message, int64_t valueCount,
+                 const int64_t *values) {
+  throw Error(DISC_INVALID_ARGUMENT,
+              substitute(message, std::span(values, valueCount)));
+}
+
+} // namespace disc

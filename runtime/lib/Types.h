@@ -1,0 +1,40 @@
+// Element types, and the check of a tensor against a signature.
+
+#ifndef DISC_LIB_TYPES_H
+#define DISC_LIB_TYPES_H
+
+#include "disc/runtime.h"
+
+#include <optional>
+#include <span>
+#include <string_view>
+
+namespace disc {
+
+struct TypeInfo {
+  /// As in MLIR.
+  std::string_view name;
+  /// Empty if safetensors has no such type.
+  std::string_view safetensorsName;
+  size_t size;
+};
+
+/// Gives null if `type` is no type.
+const TypeInfo *getTypeInfo(disc_type type);
+
+/// Finds the type that has `name` as the given spelling.
+std::optional<disc_type> findType(std::string_view TypeInfo::*spelling,
+                                  std::string_view name);
+
+/// Gives nothing if an extent is negative or the size overflows.
+std::optional<int64_t> getByteSize(disc_type type,
+                                   std::span<const int64_t> dims);
+
+/// Throws unless `tensor` can be passed for `parameter`. The message calls it
+/// by `role` ("input" or "weight"), `index` and its name.
+void checkArgument(const disc_tensor &tensor, const disc_parameter &parameter,
+                   const char *role, size_t index);
+
+} // namespace disc
+
+#endif // DISC_LIB_TYPES_H
