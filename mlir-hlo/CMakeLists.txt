@@ -12,6 +12,9 @@ disc_add_compiler_library(MlirHlo lib/Registration.cpp)
 
 add_subdirectory(lib/Symbolic)
 
+add_subdirectory(include/mlir-hlo/Emitter)
+add_subdirectory(lib/Emitter)
+
 add_subdirectory(include/mlir-hlo/Dialect/mhlo)
 add_subdirectory(lib/Dialect/mhlo)
 

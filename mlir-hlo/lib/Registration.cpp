@@ -1,6 +1,7 @@
 #include "mlir-hlo/Registration.h"
 
 #include "mlir-hlo/Dialect/mhlo/HloAttrs.h"
+#include "mlir-hlo/Emitter/Passes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -20,6 +21,6 @@ void registerDialects(DialectRegistry &registry) {
   registry.insert<mhlo::MhloDialect>();
 }
 
-void registerPasses() {}
+void registerPasses() { registerEmitterPasses(); }
 
 } // namespace mlir::hlo

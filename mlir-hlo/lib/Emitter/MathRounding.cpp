@@ -1,0 +1,42 @@
+// The math functions whose results are exact.
+
+#include "mlir-hlo/Emitter/Math.h"
+
+#include <cmath>
+
+namespace mlir::hlo {
+
+// Adding 1/2 itself would round the float just below 1/2 up to 1.
+Number round(Number x) {
+  double almostHalf = 0.5 - std::ldexp(0.25, -x.getFractionBits());
+  return trunc(x + copySign(almostHalf, x));
+}
+
+/// Takes from `rest` as large a multiple of `divisor` as can be taken exactly.
+static Number subtractMultiple(Number rest, Number divisor) {
+  int shift = rest.getFractionBits();
+  Number gap = (rest.toBits() >> shift) - (divisor.toBits() >> shift);
+  Number excess = atLeast(gap - (shift - 1), 0);
+  Number scaled = rest.withBits(divisor.toBits() + (excess << shift));
+  Number quotient = trunc(rest / scaled);
+  // The division may have rounded up to an integer. The sign bit tells, even of
+  // a difference that was flushed to zero.
+  Number difference = fma(-quotient, scaled, rest);
+  return select(hasSignBit(difference), fma(1 - quotient, scaled, rest),
+                difference);
+}
+
+// Long division, with nearly a whole float of quotient bits in each step.
+Number fmod(Number x, Number y) {
+  Number divisor = abs(y);
+  Number isDefined = isFinite(x) & ~flushesToZero(y) & ~isNan(y);
+  Numbers rest = repeatWhile(
+      select(isDefined, abs(x), NAN),
+      [&](ArrayRef<Number> state) { return state[0] >= divisor; },
+      [&](ArrayRef<Number> state) -> Numbers {
+        return {subtractMultiple(state[0], divisor)};
+      });
+  return copySign(rest[0], x);
+}
+
+} // namespace mlir::hlo
