@@ -18,5 +18,11 @@ add_subdirectory(lib/Emitter)
 add_subdirectory(include/mlir-hlo/Dialect/mhlo)
 add_subdirectory(lib/Dialect/mhlo)
 
+add_subdirectory(include/mlir-hlo/Dialect/lmhlo)
+add_subdirectory(lib/Dialect/lmhlo)
+
+add_subdirectory(include/mlir-hlo/Bufferize)
+add_subdirectory(lib/Bufferize)
+
 add_subdirectory(tools)
 add_subdirectory(test)

@@ -1,5 +1,7 @@
 #include "mlir-hlo/Registration.h"
 
+#include "mlir-hlo/Bufferize/Passes.h"
+#include "mlir-hlo/Dialect/lmhlo/LhloOps.h"
 #include "mlir-hlo/Dialect/mhlo/HloAttrs.h"
 #include "mlir-hlo/Emitter/Passes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -18,9 +20,13 @@ void registerDialects(DialectRegistry &registry) {
                   memref::MemRefDialect, scf::SCFDialect, tensor::TensorDialect,
                   vector::VectorDialect>();
   func::registerInlinerExtension(registry);
+  registry.insert<lmhlo::LmhloDialect>();
   registry.insert<mhlo::MhloDialect>();
 }
 
-void registerPasses() { registerEmitterPasses(); }
+void registerPasses() {
+  registerBufferizePasses();
+  registerEmitterPasses();
+}
 
 } // namespace mlir::hlo

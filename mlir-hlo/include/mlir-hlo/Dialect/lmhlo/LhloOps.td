@@ -1,0 +1,28 @@
+#ifndef MLIR_HLO_DIALECT_LMHLO_LHLOOPS_TD
+#define MLIR_HLO_DIALECT_LMHLO_LHLOOPS_TD
+
+include "mlir-hlo/Dialect/lmhlo/LhloBase.td"
+
+def Lhlo_FusionOp : Lhlo_Op<"fusion", [IsolatedFromAbove, SingleBlock]> {
+  let summary = "A `mhlo.fusion` on buffers";
+  let description = [{
+    The body's arguments are the tensors in the inputs, and what it returns is
+    written to the outputs. Inside, `sK` is the K-th of the symbols.
+
+    ```mlir
+    lmhlo.fusion loop ins(%x : memref<?xf32>) outs(%y : memref<?xf32>)
+        symbols(%n) {
+    ^bb0(%p: tensor<?xf32, #mhlo.shape<[s0]>>):
+      %q = mhlo.tanh %p : tensor<?xf32, #mhlo.shape<[s0]>>
+      mhlo.return %q : tensor<?xf32, #mhlo.shape<[s0]>>
+    }
+    ```
+  }];
+  let arguments =
+      !con(buffers, (ins Variadic<Index>:$symbols, Hlo_FusionKindAttr:$kind));
+  let regions = (region SizedRegion<1>:$body);
+  let assemblyFormat = "`` $kind ` `" # buffersFormat #
+      "`symbols` `(` $symbols `)` attr-dict-with-keyword $body";
+}
+
+#endif // MLIR_HLO_DIALECT_LMHLO_LHLOOPS_TD

@@ -1,0 +1,1 @@
+target_sources(MlirHlo PRIVATE EquivalentFusions.cpp LhloOps.cpp TwinOps.cpp)

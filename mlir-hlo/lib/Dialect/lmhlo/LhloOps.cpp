@@ -1,0 +1,46 @@
+#include "mlir-hlo/Dialect/lmhlo/LhloOps.h"
+
+#include "mlir-hlo/Dialect/mhlo/HloOps.h"
+#include "mlir-hlo/Dialect/mhlo/Shapes.h"
+
+#include "mlir-hlo/Dialect/lmhlo/LhloDialect.cpp.inc"
+
+#define GET_OP_CLASSES
+#include "mlir-hlo/Dialect/lmhlo/LhloOps.cpp.inc"
+
+namespace mlir::lmhlo {
+
+void LmhloDialect::initialize() {
+  addOperations<FusionOp>();
+  registerTwinOps();
+}
+
+MemRefType getBufferType(RankedTensorType type) {
+  if (hlo::hasShape(type))
+    type =
+        hlo::getTensorType(hlo::getStorageShape(type), type.getElementType());
+  return MemRefType::get(type.getShape(), type.getElementType());
+}
+
+bool canHold(TypeRange buffers, TypeRange tensors) {
+  return llvm::equal(buffers, tensors, [](Type buffer, Type tensor) {
+    if (!mhlo::isSupportedTensor(tensor))
+      return false;
+    auto given = cast<MemRefType>(buffer);
+    MemRefType needed = getBufferType(cast<RankedTensorType>(tensor));
+    return given.getElementType() == needed.getElementType() &&
+           succeeded(verifyCompatibleShape(given, needed));
+  });
+}
+
+LogicalResult FusionOp::verifyRegions() {
+  Block &body = getBody().front();
+  if (!canHold(getInputs().getTypes(), body.getArgumentTypes()))
+    return emitOpError("needs a body whose arguments match its inputs");
+  if (!isa<mhlo::ReturnOp>(body.back()) ||
+      !canHold(getOutputs().getTypes(), body.back().getOperandTypes()))
+    return emitOpError("needs a body that returns what its outputs hold");
+  return success();
+}
+
+} // namespace mlir::lmhlo
