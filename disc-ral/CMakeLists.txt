@@ -6,5 +6,7 @@ target_link_libraries(DiscRal PUBLIC MlirHlo)
 target_include_directories(DiscRal PRIVATE ${PROJECT_SOURCE_DIR}/runtime/include)
 
 add_subdirectory(include/disc-ral/Dialect)
+add_subdirectory(include/disc-ral/Transforms)
 add_subdirectory(lib/Dialect)
 add_subdirectory(lib/Target)
+add_subdirectory(lib/Transforms)

@@ -1,5 +1,6 @@
 #include "Linker.h"
 
+#include "disc-ral/Target/Files.h"
 #include "lld/Common/Driver.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
@@ -35,10 +36,8 @@ llvm::Expected<std::string> linkSharedObject(llvm::StringRef object) {
           llvm::sys::fs::createTemporaryFile("disc", "o", path))
     return llvm::createFileError("a temporary file", code);
   llvm::FileRemover remover(path);
-  if (llvm::Error error = llvm::writeToOutput(path, [&](llvm::raw_ostream &os) {
-        os << object;
-        return llvm::Error::success();
-      }))
+  if (llvm::Error error =
+          writeFile(path, [&](raw_ostream &os) { os << object; }))
     return error;
   // lld replaces its output by renaming, so one name serves for both files.
   if (llvm::Error error = runLinker(path.c_str(), path.c_str()))

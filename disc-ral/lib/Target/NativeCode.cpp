@@ -1,6 +1,7 @@
 #include "disc-ral/Target/NativeCode.h"
 
 #include "Linker.h"
+#include "disc-ral/Target/Files.h"
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Export.h"
@@ -94,20 +95,13 @@ static llvm::Expected<std::string> generateCode(llvm::Module &module,
 
 static llvm::Error dump(const llvm::Module &module, llvm::TargetMachine &target,
                         const std::string &prefix) {
-  if (llvm::Error error =
-          llvm::writeToOutput(prefix + ".ll", [&](raw_ostream &os) {
-            os << module;
-            return llvm::Error::success();
-          }))
-    return error;
-  return llvm::writeToOutput(prefix + ".s", [&](raw_ostream &os) {
-    llvm::Expected<std::string> assembly =
-        generateCode(*llvm::CloneModule(module), target,
-                     llvm::CodeGenFileType::AssemblyFile);
-    if (assembly)
-      os << *assembly;
+  llvm::Expected<std::string> assembly = generateCode(
+      *llvm::CloneModule(module), target, llvm::CodeGenFileType::AssemblyFile);
+  if (!assembly)
     return assembly.takeError();
-  });
+  return llvm::joinErrors(
+      writeFile(prefix + ".ll", [&](raw_ostream &os) { os << module; }),
+      writeFile(prefix + ".s", [&](raw_ostream &os) { os << *assembly; }));
 }
 
 static llvm::Expected<std::string> compile(llvm::Module &module,

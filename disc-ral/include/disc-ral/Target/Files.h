@@ -1,0 +1,15 @@
+#ifndef DISC_RAL_TARGET_FILES_H
+#define DISC_RAL_TARGET_FILES_H
+
+#include "mlir/Support/LLVM.h"
+#include "llvm/Support/Error.h"
+
+namespace mlir::disc_ral {
+
+/// Replaces the file at `path` by what `print` writes. If anything fails, or
+/// the process is killed, the old file stays whole.
+llvm::Error writeFile(StringRef path, function_ref<void(raw_ostream &)> print);
+
+} // namespace mlir::disc_ral
+
+#endif // DISC_RAL_TARGET_FILES_H

@@ -1,0 +1,1 @@
+disc_tablegen(DiscRal Passes.td Passes.h.inc "-gen-pass-decls -name DiscRal")

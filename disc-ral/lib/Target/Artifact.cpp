@@ -1,0 +1,145 @@
+#include "disc-ral/Target/Artifact.h"
+
+#include "disc-ral/Dialect/RalOps.h"
+#include "disc-ral/Target/Files.h"
+#include "disc/abi/artifact.h"
+#include "mlir/IR/DialectResourceBlobManager.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/xxhash.h"
+#include "llvm/TargetParser/Triple.h"
+
+#include <bit>
+
+namespace mlir::disc_ral {
+
+namespace json = llvm::json;
+
+static_assert(std::endian::native == std::endian::little,
+              "the header and the constants are copied as they lie in memory");
+
+namespace {
+
+/// The bytes of a file, as it grows.
+class Image {
+public:
+  /// Gives the blob's `[offset, size]`.
+  json::Array addBlob(StringRef blob);
+  /// Appends the manifest, fills in the header, and gives the whole file.
+  StringRef finish(const json::Value &manifest);
+
+private:
+  std::string bytes = std::string(sizeof(disc_artifact_header), '\0');
+  /// From the hash of a blob to its offset.
+  std::map<uint64_t, size_t> offsets;
+};
+
+} // namespace
+
+json::Array Image::addBlob(StringRef blob) {
+  auto [known, isNew] = offsets.try_emplace(llvm::xxh3_64bits(blob));
+  size_t &offset = known->second;
+  if (isNew || !StringRef(bytes).substr(offset).starts_with(blob)) {
+    offset = llvm::alignTo(bytes.size(), DISC_ARTIFACT_ALIGNMENT);
+    bytes.resize(offset);
+    bytes.append(blob);
+  }
+  return json::Array{offset, blob.size()};
+}
+
+StringRef Image::finish(const json::Value &manifest) {
+  disc_artifact_header header{};
+  std::memcpy(header.magic, DISC_ARTIFACT_MAGIC, sizeof(header.magic));
+  header.version = DISC_ARTIFACT_VERSION;
+  header.manifest_offset = bytes.size();
+  llvm::raw_string_ostream(bytes) << manifest;
+  header.file_size = bytes.size();
+  header.manifest_size = header.file_size - header.manifest_offset;
+  std::memcpy(bytes.data(), &header, sizeof(header));
+
+  header.checksum = llvm::xxh3_64bits(
+      StringRef(bytes).drop_front(offsetof(disc_artifact_header, version)));
+  std::memcpy(bytes.data(), &header, sizeof(header));
+  return bytes;
+}
+
+/// Gives the elements as a buffer holds them, in `storage` if need be.
+static llvm::Expected<StringRef> getBytes(ElementsAttr value,
+                                          std::string &storage) {
+  Type element = value.getElementType();
+  size_t size = value.getNumElements() * getElementBytes(element);
+  if (auto resource = dyn_cast<DenseResourceElementsAttr>(value)) {
+    if (resource.getData().size() != size)
+      return llvm::createStringError(
+          "the resource '" + resource.getRawHandle().getKey() + "' has " +
+          Twine(resource.getData().size()) + " bytes, but its type needs " +
+          Twine(size));
+    return llvm::toStringRef(resource.getData());
+  }
+  auto dense = dyn_cast<DenseIntOrFPElementsAttr>(value);
+  if (!dense)
+    return llvm::createStringError("only dense constants are supported");
+  if (element.isInteger(1)) {
+    llvm::append_range(storage, dense.getValues<bool>());
+    return storage;
+  }
+  StringRef raw = llvm::toStringRef(dense.getRawData());
+  if (!dense.isSplat())
+    return raw;
+  while (storage.size() < size)
+    storage.append(raw);
+  return storage;
+}
+
+static json::Array describe(ArrayRef<Signature::Tensor> tensors) {
+  json::Array list;
+  for (const auto &[name, type] : tensors) {
+    json::Array shape;
+    for (int64_t extent : type.getShape())
+      shape.push_back(ShapedType::isDynamic(extent) ? -1 : extent);
+    list.push_back(
+        json::Object{{"name", json::isUTF8(name) ? name : json::fixUTF8(name)},
+                     {"type", llvm::formatv("{0}", type.getElementType())},
+                     {"shape", std::move(shape)}});
+  }
+  return list;
+}
+
+static json::Object addTarget(Image &image, const CompiledTarget &target) {
+  llvm::Triple triple(target.hostMachine.triple);
+  return json::Object{
+      {"device", target.device},
+      {"architecture", target.architecture},
+      {"host", json::Object{{"machine",
+                             llvm::Triple::getArchTypeName(triple.getArch())},
+                            {"features", target.requiredCpuFeatures},
+                            {"code", image.addBlob(target.hostCode)}}},
+      {"kernels",
+       json::Object{{"names", target.kernelNames},
+                    {"binary", image.addBlob(target.kernelBinary)}}}};
+}
+
+llvm::Error writeArtifact(const Artifact &artifact, StringRef path) {
+  Image image;
+  json::Array constants;
+  for (ElementsAttr value : artifact.constants) {
+    std::string storage;
+    llvm::Expected<StringRef> bytes = getBytes(value, storage);
+    if (!bytes)
+      return bytes.takeError();
+    constants.push_back(image.addBlob(*bytes));
+  }
+  json::Array targets;
+  for (const CompiledTarget &target : artifact.targets)
+    targets.push_back(addTarget(image, target));
+
+  StringRef bytes = image.finish(
+      json::Object{{"inputs", describe(artifact.signature.inputs)},
+                   {"weights", describe(artifact.signature.weights)},
+                   {"outputs", describe(artifact.signature.outputs)},
+                   {"constants", std::move(constants)},
+                   {"targets", std::move(targets)}});
+  return writeFile(path, [&](raw_ostream &os) { os << bytes; });
+}
+
+} // namespace mlir::disc_ral
