@@ -1,9 +1,15 @@
 include(${CMAKE_CURRENT_LIST_DIR}/../cmake/DiscCompiler.cmake)
 
-disc_add_compiler_library(DiscPlugins lib/Backend.cpp lib/Loading.cpp)
+disc_add_compiler_library(DiscPlugins
+  lib/Backend.cpp
+  lib/Compiler.cpp
+  lib/Loading.cpp
+  lib/Pipeline.cpp
+  lib/Registration.cpp
+  lib/SelectEntry.cpp)
 target_link_libraries(DiscPlugins PUBLIC DiscRal)
 
-configure_file(include/disc/Plugins/Version.h.in include/disc/Plugins/Version.h)
+add_subdirectory(include/disc/Plugins)
 
 # disc_add_backend(<name> <source>...)
 # Adds the target disc-backend-<name>, which builds lib/disc/plugins/<name>.so.

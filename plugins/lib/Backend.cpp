@@ -1,5 +1,6 @@
 #include "disc/Plugins/Backend.h"
 
+#include "Pipeline.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace mlir::disc {
@@ -10,6 +11,7 @@ static std::vector<std::unique_ptr<Backend>> &getBackends() {
 }
 
 void registerBackend(std::unique_ptr<Backend> backend) {
+  registerBackendPipeline(*backend);
   getBackends().push_back(std::move(backend));
 }
 

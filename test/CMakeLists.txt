@@ -1,0 +1,10 @@
+include(${CMAKE_CURRENT_LIST_DIR}/../cmake/DiscCompiler.cmake)
+
+add_subdirectory(plugins/Inputs)
+
+list(JOIN DISC_ENABLED_BACKENDS , backends)
+add_test(NAME disc-lit
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/lit -sv ${CMAKE_CURRENT_SOURCE_DIR}
+    -Dbuild=${PROJECT_BINARY_DIR}
+    -Dllvm_tools=${LLVM_TOOLS_BINARY_DIR}
+    -Dbackends=${backends})

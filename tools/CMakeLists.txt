@@ -1,0 +1,2 @@
+add_subdirectory(disc-compile)
+add_subdirectory(disc-opt)

@@ -1,0 +1,122 @@
+// disc-compile turns a StableHLO or MHLO program into a `.disc` artifact.
+
+#include "Diagnostics.h"
+#include "disc/Plugins/Compiler.h"
+#include "disc/Plugins/Loading.h"
+#include "disc/Plugins/Registration.h"
+#include "mlir/Parser/Parser.h"
+#include "mlir/Support/FileUtilities.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace mlir;
+namespace cl = llvm::cl;
+
+namespace {
+
+struct Flags {
+  cl::OptionCategory category{"Compiler options"};
+  cl::opt<std::string> input{cl::Positional,
+                             cl::desc("<program, or - for standard input>"),
+                             cl::init("-"), cl::cat(category)};
+  cl::opt<std::string> output{"o", cl::desc("The artifact to write"),
+                              cl::value_desc("path"), cl::cat(category)};
+  cl::list<std::string> targets{"target",
+                                cl::desc("What to compile for, such as cpu"),
+                                cl::value_desc("device[:architecture],..."),
+                                cl::CommaSeparated, cl::cat(category)};
+  cl::opt<std::string> entry{
+      "entry",
+      cl::desc("The function to compile; by default main, else the only "
+               "public one"),
+      cl::value_desc("name"), cl::cat(category)};
+  cl::list<std::string> weights{
+      "weight",
+      cl::desc("An argument that is bound at load, named by its index unless "
+               "a name is given"),
+      cl::value_desc("index[=name] or first-last"), cl::cat(category)};
+  cl::opt<std::string> dumpDir{
+      "dump-dir",
+      cl::desc("Where to leave the IR after each stage, and the assembly"),
+      cl::value_desc("folder"), cl::cat(category)};
+  cl::list<std::string> plugins{
+      "load-pass-plugin", cl::desc("A plugin to load before those installed"),
+      cl::value_desc("path"), cl::cat(category)};
+};
+
+} // namespace
+
+static LogicalResult fail(const Twine &message) {
+  llvm::WithColor::error(llvm::errs(), "disc-compile") << message << "\n";
+  return failure();
+}
+
+static LogicalResult report(llvm::Error error) {
+  return error ? fail(llvm::toString(std::move(error))) : success();
+}
+
+static LogicalResult parseFlags(int argc, char **argv, Flags &flags) {
+  cl::HideUnrelatedOptions(flags.category);
+  std::string problem;
+  llvm::raw_string_ostream stream(problem);
+  if (!cl::ParseCommandLineOptions(
+          argc, argv, "Compiles a tensor program once, for all its shapes\n",
+          &stream)) {
+    StringRef message = StringRef(problem).trim();
+    message.consume_front("disc-compile: ");
+    return fail(message.empty() ? "the command line is not valid" : message);
+  }
+  if (flags.output.empty())
+    return fail("name the artifact to write with -o");
+  if (flags.targets.empty())
+    return fail("name a target with --target");
+  return success();
+}
+
+static LogicalResult loadPlugins(const Flags &flags, const char *argv0) {
+  for (const std::string &path : flags.plugins)
+    if (failed(report(disc::loadPlugin(path))))
+      return failure();
+  return report(disc::loadInstalledPlugins(argv0));
+}
+
+static LogicalResult compileFile(const Flags &flags) {
+  std::string problem;
+  std::unique_ptr<llvm::MemoryBuffer> file =
+      openInputFile(flags.input, &problem);
+  if (!file)
+    return fail(problem);
+  llvm::SourceMgr sources;
+  sources.AddNewSourceBuffer(std::move(file), SMLoc());
+
+  DialectRegistry registry;
+  disc::registerDialects(registry);
+  MLIRContext context(registry);
+  context.printOpOnDiagnostic(false);
+  ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {
+    disc::printDiagnostic(diagnostic, sources);
+  });
+
+  OwningOpRef<ModuleOp> program = parseSourceFile<ModuleOp>(sources, &context);
+  if (!program)
+    return failure();
+  FailureOr<disc_ral::Artifact> artifact =
+      disc::compile(std::move(program),
+                    {.targets = {flags.targets.begin(), flags.targets.end()},
+                     .entry = flags.entry,
+                     .weights = {flags.weights.begin(), flags.weights.end()},
+                     .dumpDir = flags.dumpDir});
+  if (failed(artifact))
+    return failure();
+  return report(disc_ral::writeArtifact(*artifact, flags.output));
+}
+
+int main(int argc, char **argv) {
+  llvm::InitLLVM init(argc, argv);
+  Flags flags;
+  bool isDone = succeeded(parseFlags(argc, argv, flags)) &&
+                succeeded(loadPlugins(flags, argv[0])) &&
+                succeeded(compileFile(flags));
+  return isDone ? 0 : 1;
+}
