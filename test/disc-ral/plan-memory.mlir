@@ -56,7 +56,7 @@ func.func @choice(%context: !disc_ral.context) {
 
 // Where neither size is provably larger, the place takes the maximum.
 // CHECK-LABEL: func @grow
-// CHECK: %[[BYTES:.*]] = mhlo.extent max(64*s0, 64*s1)
+// CHECK: %[[BYTES:.*]] = mhlo.extent max(64*s1, 64*s0)
 // CHECK-NEXT: disc_ral.alloc %{{.*}}(%[[BYTES]])
 func.func @grow(%context: !disc_ral.context, %rows: index, %columns: index) {
   mhlo.symbol s0 = %rows
