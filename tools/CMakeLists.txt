@@ -1,2 +1,3 @@
 add_subdirectory(disc-compile)
 add_subdirectory(disc-opt)
+add_subdirectory(disc-run)
