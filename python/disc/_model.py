@@ -1,0 +1,101 @@
+"""Loaded models."""
+
+import os
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from disc._native import Artifact, Context, Error
+
+StrPath: TypeAlias = str | os.PathLike[str]
+
+Weights: TypeAlias = Mapping[str, ArrayLike] | Sequence[ArrayLike] | StrPath
+"""Arrays by name, arrays in the signature's order, or the path of a safetensors file."""
+
+
+class Parameter(NamedTuple):
+    """An input, weight or output of a model. A dynamic extent is None."""
+
+    name: str
+    dtype: np.dtype[Any]
+    shape: tuple[int | None, ...]
+
+
+class Model(Context):
+    """A compiled model on a device. Call it on arrays, from any number of threads."""
+
+    def __init__(
+        self, artifact: Artifact, device: str, weights: Weights | None, threads: int | None
+    ) -> None:
+        self._artifact = artifact
+        if isinstance(weights, str | os.PathLike):
+            super().__init__(artifact, device, threads or 0, {}, weights)
+        else:
+            super().__init__(artifact, device, threads or 0, self._by_name(weights), None)
+
+    def _by_name(
+        self, arrays: Mapping[str, ArrayLike] | Sequence[ArrayLike] | None
+    ) -> dict[str, ArrayLike]:
+        if arrays is None:
+            return {}
+        names = [weight.name for weight in self.weights]
+        if isinstance(arrays, Mapping):
+            return {name: arrays[name] for name in names if name in arrays}
+        if len(arrays) != len(names):
+            raise Error(f"the model takes {len(names)} weights, but was given {len(arrays)}")
+        return dict(zip(names, arrays, strict=True))
+
+    @property
+    def inputs(self) -> list[Parameter]:
+        """What a call takes."""
+        return [_parameter(*fields) for fields in self._artifact.inputs()]
+
+    @property
+    def weights(self) -> list[Parameter]:
+        """What was bound at load."""
+        return [_parameter(*fields) for fields in self._artifact.weights()]
+
+    @property
+    def outputs(self) -> list[Parameter]:
+        """What a call gives."""
+        return [_parameter(*fields) for fields in self._artifact.outputs()]
+
+    def save(self, path: StrPath) -> None:
+        """Writes the artifact, which holds no weight that was bound at load.
+
+        A file already at `path` stays whole until the new one is complete.
+        """
+        target = Path(path).resolve()
+        try:
+            if target.exists() and not target.is_file():
+                raise Error(f"cannot write '{path}': it is not a regular file")
+            # A file in a temporary folder gets the usual permissions, unlike a temporary file.
+            with tempfile.TemporaryDirectory(dir=target.parent, prefix=".disc-") as folder:
+                temporary = Path(folder, "model.disc")
+                temporary.write_bytes(self._artifact.contents())
+                temporary.replace(target)
+        except OSError as error:
+            raise Error(f"cannot write '{path}': {error.strerror}") from error
+
+
+def _parameter(name: str, dtype: np.dtype[Any], extents: list[int]) -> Parameter:
+    return Parameter(name, dtype, tuple(None if extent < 0 else extent for extent in extents))
+
+
+def load(
+    path: StrPath,
+    device: str = "cpu",
+    *,
+    weights: Weights | None = None,
+    threads: int | None = None,
+) -> Model:
+    """Loads a `.disc` file. It holds native code, so trust it as you would a library.
+
+    `weights` gives the values of the arguments that were declared as weights. They are not needed
+    afterwards. `threads` defaults to one per usable core.
+    """
+    return Model(Artifact(path), device, weights, threads)

@@ -1,0 +1,122 @@
+#include "Arrays.h"
+
+#include "support/Error.h"
+
+#include <array>
+
+#define NPY_NO_DEPRECATED_API NPY_API_VERSION
+#include <numpy/arrayobject.h>
+
+namespace disc::python {
+
+static_assert(std::is_same_v<npy_intp, int64_t>);
+
+namespace {
+struct DtypeName {
+  const char *module;
+  const char *name;
+};
+} // namespace
+
+/// In the order of `disc_type`.
+static constexpr DtypeName kDtypeNames[] = {
+    {"numpy", "bool"},
+    {"ml_dtypes", "int4"},
+    {"numpy", "int8"},
+    {"numpy", "int16"},
+    {"numpy", "int32"},
+    {"numpy", "int64"},
+    {"ml_dtypes", "uint4"},
+    {"numpy", "uint8"},
+    {"numpy", "uint16"},
+    {"numpy", "uint32"},
+    {"numpy", "uint64"},
+    {"ml_dtypes", "float8_e4m3fn"},
+    {"ml_dtypes", "float8_e5m2"},
+    {"ml_dtypes", "bfloat16"},
+    {"numpy", "float16"},
+    {"numpy", "float32"},
+    {"numpy", "float64"},
+    {"numpy", "complex64"},
+    {"numpy", "complex128"},
+};
+static_assert(std::size(kDtypeNames) == DISC_TYPE_COUNT);
+
+static nb::object stealOrThrow(PyObject *object) {
+  if (!object)
+    throw nb::python_error();
+  return nb::steal(object);
+}
+
+void importNumpy() {
+  if (_import_array() < 0)
+    throw nb::python_error();
+}
+
+nb::handle getDtype(disc_type type) {
+  // Filled on demand, so that only its types need ml_dtypes.
+  static std::array<nb::handle, DISC_TYPE_COUNT> dtypes;
+  if (!dtypes[type]) {
+    auto [module, name] = kDtypeNames[type];
+    nb::object scalarType = nb::module_::import_(module).attr(name);
+    dtypes[type] =
+        nb::module_::import_("numpy").attr("dtype")(scalarType).release();
+  }
+  return dtypes[type];
+}
+
+static disc_type findType(nb::handle dtype, const disc_parameter &parameter,
+                          const char *role, size_t index) {
+  if (dtype.is(getDtype(parameter.type)))
+    return parameter.type;
+  nb::str name(dtype.attr("name"));
+  for (int type = 0; type < DISC_TYPE_COUNT; ++type)
+    if (std::string_view(name.c_str()) == kDtypeNames[type].name)
+      return static_cast<disc_type>(type);
+  throw Error(DISC_INVALID_ARGUMENT, role, " ", index, " has type ",
+              name.c_str(), ", but the model takes ",
+              disc_type_name(parameter.type));
+}
+
+static PyArrayObject *asArray(nb::handle array) {
+  return reinterpret_cast<PyArrayObject *>(array.ptr());
+}
+
+static nb::object makeDense(nb::handle value) {
+  if (PyArray_Check(value.ptr()) && PyArray_ISCARRAY_RO(asArray(value)))
+    return nb::borrow(value);
+  return stealOrThrow(
+      PyArray_FROM_OF(value.ptr(), NPY_ARRAY_CARRAY_RO | NPY_ARRAY_NOTSWAPPED));
+}
+
+Argument viewAsTensor(nb::handle value, const disc_parameter &parameter,
+                      const char *role, size_t index) {
+  nb::object dense = makeDense(value);
+  PyArrayObject *array = asArray(dense);
+  nb::handle dtype(reinterpret_cast<PyObject *>(PyArray_DESCR(array)));
+  return {{findType(dtype, parameter, role, index),
+           static_cast<size_t>(PyArray_NDIM(array)), PyArray_DIMS(array),
+           PyArray_DATA(array), nullptr},
+          std::move(dense)};
+}
+
+static void releaseOutput(PyObject *capsule) {
+  disc_output_release(
+      static_cast<disc_output *>(PyCapsule_GetPointer(capsule, nullptr)));
+}
+
+nb::object adoptOutput(disc_tensor &output) {
+  nb::object owner =
+      stealOrThrow(PyCapsule_New(output.owner, nullptr, releaseOutput));
+  output.owner = nullptr;
+  auto *dtype =
+      reinterpret_cast<PyArray_Descr *>(getDtype(output.type).inc_ref().ptr());
+  nb::object array = stealOrThrow(PyArray_NewFromDescr(
+      &PyArray_Type, dtype, static_cast<int>(output.rank), output.dims,
+      /*strides=*/nullptr, output.data, NPY_ARRAY_CARRAY, nullptr));
+  if (PyArray_SetBaseObject(asArray(array), owner.release().ptr()) < 0)
+    throw nb::python_error();
+  return array;
+}
+
+} // namespace disc::python
