@@ -59,3 +59,14 @@ function(disc_add_driver name)
 endfunction()
 
 add_subdirectory(drivers/cpu)
+
+# Adds a test that `target` is free of LLVM and MLIR.
+function(disc_add_linkage_test target)
+  add_test(NAME linkage-${target}
+    COMMAND ${CMAKE_COMMAND} -DFILE=$<TARGET_FILE:${target}> -DNM=${CMAKE_NM} ${ARGN}
+      -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/test/CheckLinkage.cmake)
+endfunction()
+
+if(DISC_RUNTIME_TESTS)
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,34 @@
+find_package(GTest REQUIRED)
+
+add_executable(disc-runtime-tests
+  ArtifactTest.cpp
+  CallTest.cpp
+  CpuDriverTest.cpp
+  DriverTest.cpp
+  FootprintTest.cpp
+  PoolTest.cpp
+  SeparateMemoryTest.cpp
+  TestModel.cpp
+  WeightsTest.cpp
+  ../drivers/cpu/Cores.cpp)
+target_link_libraries(disc-runtime-tests PRIVATE disc_runtime DiscRuntimeCore GTest::gmock_main)
+target_compile_definitions(disc-runtime-tests PRIVATE
+  DISC_TEST_INPUTS="${CMAKE_CURRENT_BINARY_DIR}/Inputs"
+  DISC_TEST_DRIVERS="$<TARGET_FILE_DIR:disc_driver_cpu>")
+# Optimizing these would take far longer than running them.
+target_compile_options(disc-runtime-tests PRIVATE -O0 -Wno-missing-field-initializers)
+target_precompile_headers(disc-runtime-tests PRIVATE <gmock/gmock.h> <nlohmann/json.hpp>)
+set_target_properties(disc-runtime-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
+add_test(NAME runtime-unit COMMAND disc-runtime-tests)
+
+# Host code and kernels, which the tests pack into artifacts.
+foreach(input Callback Count Kernels Offset)
+  add_library(DiscTest${input} MODULE Inputs/${input}.c)
+  target_include_directories(DiscTest${input} PRIVATE ../include)
+  set_target_properties(DiscTest${input} PROPERTIES
+    PREFIX "" OUTPUT_NAME ${input} LIBRARY_OUTPUT_DIRECTORY Inputs)
+  add_dependencies(disc-runtime-tests DiscTest${input})
+endforeach()
+
+disc_add_linkage_test(disc_runtime -DEXPORTS=^disc_)
+disc_add_linkage_test(disc_driver_cpu -DEXPORTS=^disc_get_driver$)
