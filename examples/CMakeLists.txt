@@ -1,1 +1,2 @@
+add_subdirectory(attention)
 add_subdirectory(c)

@@ -23,7 +23,7 @@ def batches(vocabulary: int) -> Iterator[tuple[Integers, Integers]]:
     yield tokenize(SENTENCES)
     random = np.random.default_rng(0)
     shapes = [(batch, length) for batch in BATCHES for length in LENGTHS]
-    shapes += [(random.integers(1, 33), random.integers(1, 257)) for _ in range(8)]
+    shapes += random.integers(1, [max(BATCHES), max(LENGTHS)], (8, 2)).tolist()
     for batch, length in shapes:
         mask = np.arange(length) < random.integers(1, length + 1, (batch, 1))
         mask[0] = True
