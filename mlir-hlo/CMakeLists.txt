@@ -17,6 +17,10 @@ add_subdirectory(lib/Emitter)
 
 add_subdirectory(include/mlir-hlo/Dialect/mhlo)
 add_subdirectory(lib/Dialect/mhlo)
+add_subdirectory(lib/Dialect/stablehlo)
+
+add_subdirectory(include/mlir-hlo/Import)
+add_subdirectory(lib/Import)
 
 add_subdirectory(include/mlir-hlo/Dialect/lmhlo)
 add_subdirectory(lib/Dialect/lmhlo)

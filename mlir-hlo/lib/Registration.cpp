@@ -3,7 +3,9 @@
 #include "mlir-hlo/Bufferize/Passes.h"
 #include "mlir-hlo/Dialect/lmhlo/LhloOps.h"
 #include "mlir-hlo/Dialect/mhlo/HloAttrs.h"
+#include "mlir-hlo/Dialect/stablehlo/Spellings.h"
 #include "mlir-hlo/Emitter/Passes.h"
+#include "mlir-hlo/Import/Passes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -22,11 +24,16 @@ void registerDialects(DialectRegistry &registry) {
   func::registerInlinerExtension(registry);
   registry.insert<lmhlo::LmhloDialect>();
   registry.insert<mhlo::MhloDialect>();
+  stablehlo::registerSpellings(registry);
 }
 
 void registerPasses() {
   registerBufferizePasses();
   registerEmitterPasses();
+  registerImportPasses();
+  PassPipelineRegistration<>("mhlo-import",
+                             "Inlines a program and infers its symbolic shapes",
+                             buildImportPipeline);
 }
 
 } // namespace mlir::hlo

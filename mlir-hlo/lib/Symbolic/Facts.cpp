@@ -82,7 +82,10 @@ Interval Facts::getInterval(const Atom &atom) const {
   if (Bound divisor = atom.getRhs().getConstant())
     return intersect(known, {combine(lhs.lower, divisor, divide),
                              combine(lhs.upper, divisor, divide)});
-  if (isAtLeast(lhs.lower, 0) || isNonNegative(atom.getLhs()))
+  // Not `isNonNegative`: it would come back here for a fact that has this atom.
+  if (isAtLeast(lhs.lower, 0) ||
+      llvm::is_contained(nonNegatives, atom.getLhs()) ||
+      isAtLeast(getInterval(boundIndicesBelow(atom.getLhs())).lower, 0))
     return intersect(known,
                      {0, combine(lhs.upper, rhs.lower.value_or(1), divide)});
   return known;

@@ -1,2 +1,3 @@
 target_sources(MlirHlo PRIVATE
-  HloAttrs.cpp HloDialect.cpp HloOps.cpp ReduceSyntax.cpp ShapeContext.cpp Shapes.cpp Syntax.cpp)
+  HloAttrs.cpp HloDialect.cpp HloOps.cpp ReduceSyntax.cpp Shapes.cpp Syntax.cpp
+  ShapeContext.cpp ElementwiseRules.cpp IndexingRules.cpp MovementRules.cpp ReductionRules.cpp)

@@ -1,62 +1,171 @@
-// Shape rules, which do not check anything yet.
+#include "mlir-hlo/Dialect/mhlo/ShapeContext.h"
 
-#include "mlir-hlo/Dialect/mhlo/HloOps.h"
+#include "mlir/IR/Matchers.h"
+#include "llvm/ADT/SmallBitVector.h"
 
 namespace mlir::mhlo {
 
-LogicalResult verifyShapeRule(Operation *) { return success(); }
-LogicalResult applyElementwiseRule(Operation *, ShapeContext &) {
+using hlo::Expr;
+using hlo::Shape;
+
+Expr Requirement::getCondition() const {
+  return kind == Kind::OneOrEqual ? (lhs - 1) * (rhs - lhs) : rhs - lhs;
+}
+
+bool Requirement::isViolated() const {
+  std::optional<int64_t> value = getCondition().getConstant();
+  return value && (isEquality() ? *value != 0 : *value < 0);
+}
+
+LogicalResult ShapeContext::apply() {
+  LogicalResult applied = cast<ShapeRuleOpInterface>(op).applyShapeRule(*this);
+  return success(succeeded(applied) && !hasFailed);
+}
+
+void ShapeContext::report(const Constraint &constraint, const Twine &values) {
+  if (std::exchange(hasFailed, true))
+    return;
+  InFlightDiagnostic error = op->emitOpError("needs ") << constraint.need;
+  if (!constraint.label.empty())
+    error << " (" << constraint.label << ")";
+  error << values;
+}
+
+bool ShapeContext::check(bool holds, const Constraint &constraint) {
+  if (!holds)
+    report(constraint);
+  return holds;
+}
+
+void ShapeContext::require(const Requirement &requirement) {
+  if (hasFailed || requirement.lhs == requirement.rhs)
+    return;
+  if (requirement.isViolated() || !assume(requirement))
+    report(requirement.constraint, ", but got " + requirement.lhs.str() +
+                                       " and " + requirement.rhs.str());
+}
+
+Expr ShapeContext::requireEqual(const Expr &lhs, const Expr &rhs,
+                                const Constraint &constraint) {
+  require({Requirement::Kind::Equal, lhs, rhs, constraint});
+  return rhs.getConstant() ? rhs : lhs;
+}
+
+void ShapeContext::requireAtMost(const Expr &lhs, const Expr &rhs,
+                                 const Constraint &constraint) {
+  require({Requirement::Kind::AtMost, lhs, rhs, constraint});
+}
+
+void ShapeContext::requireOneOrEqual(const Expr &lhs, const Expr &rhs,
+                                     const Constraint &constraint) {
+  if (lhs == 1)
+    return;
+  bool hasChoice = !lhs.getConstant() && rhs != 1;
+  require({hasChoice ? Requirement::Kind::OneOrEqual : Requirement::Kind::Equal,
+           lhs, rhs, constraint});
+}
+
+Shape ShapeContext::requireSameShape(ValueRange operands,
+                                     const Constraint &constraint) {
+  Shape shape = getShape(operands.front());
+  for (Value operand : operands.drop_front()) {
+    Shape other = getShape(operand);
+    if (check(other.size() == shape.size(), constraint))
+      for (auto [extent, otherExtent] : llvm::zip_equal(shape, other))
+        extent = requireEqual(extent, otherExtent, constraint);
+  }
+  return shape;
+}
+
+LogicalResult ShapeContext::setResultShape(ArrayRef<Expr> shape,
+                                           StringRef label) {
+  Constraint agrees{label, "the result shape that its operands imply"};
+  resultShape.assign(shape);
+  for (Type type : op->getResultTypes()) {
+    ArrayRef<int64_t> sizes = cast<RankedTensorType>(type).getShape();
+    if (!check(sizes.size() == shape.size(), agrees))
+      return failure();
+    for (auto [extent, size] : llvm::zip_equal(resultShape, sizes))
+      if (ShapedType::isStatic(size))
+        extent = requireEqual(extent, size, agrees);
+  }
   return success();
 }
-LogicalResult BitcastConvertOp::applyShapeRule(ShapeContext &) {
-  return success();
+
+bool areDistinctDims(int64_t rank, ArrayRef<int64_t> dims,
+                     ArrayRef<int64_t> moreDims) {
+  llvm::SmallBitVector seen(rank);
+  for (int64_t dim : llvm::concat<const int64_t>(dims, moreDims)) {
+    if (dim < 0 || dim >= rank || seen.test(dim))
+      return false;
+    seen.set(dim);
+  }
+  return true;
 }
-LogicalResult CompareOp::applyShapeRule(ShapeContext &) { return success(); }
-LogicalResult SelectOp::applyShapeRule(ShapeContext &) { return success(); }
-LogicalResult ClampOp::applyShapeRule(ShapeContext &) { return success(); }
-LogicalResult ConstantOp::applyShapeRule(ShapeContext &) { return success(); }
-LogicalResult IotaOp::applyShapeRule(ShapeContext &) { return success(); }
-LogicalResult CopyOp::applyShapeRule(ShapeContext &) { return success(); }
-LogicalResult BroadcastInDimOp::applyShapeRule(ShapeContext &) {
-  return success();
+
+Shape dropDims(ArrayRef<Expr> shape, ArrayRef<int64_t> dims,
+               ArrayRef<int64_t> moreDims) {
+  Shape kept;
+  for (int64_t dim : llvm::seq<int64_t>(std::ssize(shape)))
+    if (!llvm::is_contained(dims, dim) && !llvm::is_contained(moreDims, dim))
+      kept.push_back(shape[dim]);
+  return kept;
 }
-LogicalResult ReshapeOp::applyShapeRule(ShapeContext &) { return success(); }
-LogicalResult TransposeOp::applyShapeRule(ShapeContext &) { return success(); }
-LogicalResult ReverseOp::applyShapeRule(ShapeContext &) { return success(); }
-LogicalResult SliceOp::applyShapeRule(ShapeContext &) { return success(); }
-LogicalResult DynamicSliceOp::applyShapeRule(ShapeContext &) {
-  return success();
+
+std::optional<Shape> getConstantElements(Value value) {
+  DenseIntElementsAttr constant;
+  if (!matchPattern(value, m_Constant(&constant)))
+    return std::nullopt;
+  Shape elements;
+  for (const APInt &element : constant)
+    elements.push_back(
+        wrapToType(element.getSExtValue(), constant.getElementType()));
+  return elements;
 }
-LogicalResult DynamicUpdateSliceOp::applyShapeRule(ShapeContext &) {
-  return success();
+
+int64_t wrapToType(int64_t value, Type type) {
+  unsigned width = type.getIntOrFloatBitWidth();
+  if (type.isUnsignedInteger() || width == 1)
+    return static_cast<int64_t>(value & llvm::maxUIntN(width));
+  return llvm::SignExtend64(value, width);
 }
-LogicalResult ConcatenateOp::applyShapeRule(ShapeContext &) {
-  return success();
+
+namespace {
+/// Knows only what one op's types say. Whatever it cannot tell is a new symbol,
+/// so it rejects just those ops that are wrong at every size.
+class VerifierContext : public ShapeContext {
+public:
+  using ShapeContext::ShapeContext;
+
+  Shape getShape(Value operand) override {
+    if (hlo::hasShape(operand.getType()))
+      return hlo::getShape(operand);
+    return llvm::map_to_vector<4>(
+        cast<RankedTensorType>(operand.getType()).getShape(),
+        [&](int64_t size) {
+          return ShapedType::isStatic(size) ? Expr(size) : makeUnknown();
+        });
+  }
+
+  Shape getElements(Value operand) override {
+    if (std::optional<Shape> elements = getConstantElements(operand))
+      return *elements;
+    Shape elements(cast<ShapedType>(operand.getType()).getNumElements());
+    std::ranges::generate(elements, [&] { return makeUnknown(); });
+    return elements;
+  }
+
+private:
+  bool assume(const Requirement &) override { return true; }
+  /// Counts down, to stay clear of the symbols of the program.
+  Expr makeUnknown() { return Expr::symbol(nextSymbol--); }
+
+  unsigned nextSymbol = std::numeric_limits<unsigned>::max();
+};
+} // namespace
+
+LogicalResult verifyShapeRule(Operation *op) {
+  return VerifierContext(op).apply();
 }
-LogicalResult PadOp::applyShapeRule(ShapeContext &) { return success(); }
-LogicalResult GatherOp::applyShapeRule(ShapeContext &) { return success(); }
-LogicalResult ReduceOp::applyShapeRule(ShapeContext &) { return success(); }
-LogicalResult ScatterOp::applyShapeRule(ShapeContext &) { return success(); }
-LogicalResult DotGeneralOp::applyShapeRule(ShapeContext &) { return success(); }
-LogicalResult GetDimensionSizeOp::applyShapeRule(ShapeContext &) {
-  return success();
-}
-LogicalResult DynamicIotaOp::applyShapeRule(ShapeContext &) {
-  return success();
-}
-LogicalResult DynamicBroadcastInDimOp::applyShapeRule(ShapeContext &) {
-  return success();
-}
-LogicalResult DynamicReshapeOp::applyShapeRule(ShapeContext &) {
-  return success();
-}
-LogicalResult RealDynamicSliceOp::applyShapeRule(ShapeContext &) {
-  return success();
-}
-LogicalResult DynamicGatherOp::applyShapeRule(ShapeContext &) {
-  return success();
-}
-LogicalResult DotOp::applyShapeRule(ShapeContext &) { return success(); }
-LogicalResult SizesOp::applyShapeRule(ShapeContext &) { return success(); }
 
 } // namespace mlir::mhlo

@@ -1,0 +1,192 @@
+#include "mlir-hlo/Dialect/stablehlo/Spellings.h"
+
+#include "mlir-hlo/Dialect/mhlo/HloOps.h"
+#include "mlir/IR/DialectImplementation.h"
+
+namespace mlir::stablehlo {
+
+/// The `mhlo` op that is called `name` in another spelling.
+static std::optional<RegisteredOperationName> findOp(StringRef name,
+                                                     MLIRContext *context) {
+  return RegisteredOperationName::lookup(
+      ("mhlo." + name.split('.').second).str(), context);
+}
+
+static InFlightDiagnostic refuse(Location loc, StringRef name) {
+  return emitError(loc) << "the op '" << name << "' is not supported";
+}
+
+/// Hands the syntax of an op to the `mhlo` op of the same name.
+static ParseResult parseAsHlo(OpAsmParser &parser, OperationState &state) {
+  std::optional<RegisteredOperationName> name =
+      findOp(state.name.getStringRef(), parser.getContext());
+  if (!name)
+    return refuse(state.location, state.name.getStringRef());
+  state.name = *name;
+  return name->getParseAssemblyFn()(parser, state);
+}
+
+/// `%x : T -> T`
+static ParseResult parseChlo(OpAsmParser &parser, OperationState &state) {
+  std::optional<RegisteredOperationName> name =
+      findOp(state.name.getStringRef(), parser.getContext());
+  if (!name || !name->hasTrait<OpTrait::OneOperand>() ||
+      !name->hasTrait<mhlo::ElementwiseTrait>())
+    return refuse(state.location, state.name.getStringRef());
+  state.name = *name;
+  OpAsmParser::UnresolvedOperand operand;
+  Type type;
+  return failure(parser.parseOperand(operand) ||
+                 parser.parseOptionalAttrDict(state.attributes) ||
+                 parser.parseColonType(type) ||
+                 parser.parseArrowTypeList(state.types) ||
+                 parser.resolveOperand(operand, type, state.operands));
+}
+
+/// `@mesh = <[]>`, or `%x <@mesh, [{}, {?}]> : T`. These are the forms that
+/// occur with one device, where a mesh has no axes.
+static ParseResult parseSdy(OpAsmParser &parser, OperationState &state) {
+  StringAttr mesh;
+  if (state.name.stripDialect() == "mesh") {
+    if (parser.parseSymbolName(mesh) || parser.parseEqual() ||
+        parser.parseLess() || parser.parseLSquare())
+      return failure();
+    if (failed(parser.parseOptionalRSquare()))
+      return emitError(state.location, "a mesh with axes is not supported");
+    return failure(parser.parseGreater() ||
+                   parser.parseOptionalAttrDict(state.attributes));
+  }
+  if (state.name.stripDialect() != "sharding_constraint")
+    return refuse(state.location, state.name.getStringRef());
+  auto parseDimension = [&] {
+    ParseResult opened = parser.parseLBrace();
+    (void)parser.parseOptionalQuestion();
+    return failure(opened || parser.parseRBrace());
+  };
+  OpAsmParser::UnresolvedOperand operand;
+  return failure(
+      parser.parseOperand(operand) || parser.parseLess() ||
+      parser.parseSymbolName(mesh) || parser.parseComma() ||
+      parser.parseCommaSeparatedList(AsmParser::Delimiter::Square,
+                                     parseDimension) ||
+      parser.parseGreater() || parser.parseOptionalAttrDict(state.attributes) ||
+      parser.parseColonType(state.types.emplace_back()) ||
+      parser.resolveOperand(operand, state.types.back(), state.operands));
+}
+
+namespace {
+class Spelling : public Dialect {
+public:
+  using OpParser = ParseResult (*)(OpAsmParser &, OperationState &);
+
+  Spelling(StringRef name, MLIRContext *context, TypeID id, OpParser parseOp)
+      : Dialect(name, context, id), parseOp(parseOp) {
+    context->loadDialect<mhlo::MhloDialect>();
+    allowUnknownOperations();
+  }
+
+  std::optional<ParseOpHook> getParseOperationHook(StringRef) const override {
+    return ParseOpHook(parseOp);
+  }
+
+  /// An attribute that `mhlo` lacks stays as text. Either nothing reads it, or
+  /// the op or type that holds it is refused, with a better message than here.
+  Attribute parseAttribute(DialectAsmParser &parser, Type type) const override {
+    StringRef text = parser.getFullSymbolSpec();
+    StringRef name =
+        text.take_until([](char c) { return c == '<' || c == ' '; });
+    if (AbstractAttribute::lookup(("mhlo." + name).str(), getContext()))
+      return getContext()
+          ->getLoadedDialect<mhlo::MhloDialect>()
+          ->parseAttribute(parser, type);
+    return OpaqueAttr::get(StringAttr::get(getContext(), getNamespace()), text,
+                           NoneType::get(getContext()));
+  }
+
+  Type parseType(DialectAsmParser &parser) const override {
+    parser.emitError(parser.getNameLoc())
+        << "the type '!" << getNamespace() << "." << parser.getFullSymbolSpec()
+        << "' is not supported";
+    return {};
+  }
+
+private:
+  OpParser parseOp;
+};
+
+struct StablehloDialect : Spelling {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(StablehloDialect)
+  static StringRef getDialectNamespace() { return "stablehlo"; }
+  explicit StablehloDialect(MLIRContext *context)
+      : Spelling(getDialectNamespace(), context, resolveTypeID(), parseAsHlo) {}
+};
+
+struct ChloDialect : Spelling {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ChloDialect)
+  static StringRef getDialectNamespace() { return "chlo"; }
+  explicit ChloDialect(MLIRContext *context)
+      : Spelling(getDialectNamespace(), context, resolveTypeID(), parseChlo) {}
+};
+
+struct SdyDialect : Spelling {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(SdyDialect)
+  static StringRef getDialectNamespace() { return "sdy"; }
+  explicit SdyDialect(MLIRContext *context)
+      : Spelling(getDialectNamespace(), context, resolveTypeID(), parseSdy) {}
+};
+} // namespace
+
+void registerSpellings(DialectRegistry &registry) {
+  registry.insert<StablehloDialect, ChloDialect, SdyDialect>();
+}
+
+/// Replaces `op` by the op called `name` that has all the same parts.
+static LogicalResult rename(Operation *op, RegisteredOperationName name) {
+  auto complain = [&] { return op->emitOpError("has an invalid attribute: "); };
+  NamedAttrList attributes(op->getAttrDictionary());
+  if (auto properties =
+          dyn_cast_or_null<DictionaryAttr>(op->getPropertiesAsAttribute()))
+    for (NamedAttribute property : properties)
+      attributes.set(property.getName(), property.getValue());
+  if (failed(name.verifyInherentAttrs(attributes, complain)))
+    return failure();
+
+  OperationState state(op->getLoc(), name, op->getOperands(),
+                       op->getResultTypes(), attributes);
+  for (Region &region : op->getRegions())
+    state.addRegion()->takeBody(region);
+  op->replaceAllUsesWith(OpBuilder(op).create(state));
+  op->erase();
+  return success();
+}
+
+static LogicalResult dropSharding(Operation *op) {
+  StringRef name = op->getName().stripDialect();
+  if (name == "sharding_constraint" &&
+      llvm::equal(op->getOperandTypes(), op->getResultTypes()))
+    op->replaceAllUsesWith(op->getOperands());
+  else if (name != "mesh" || !op->use_empty())
+    return refuse(op->getLoc(), op->getName().getStringRef());
+  op->erase();
+  return success();
+}
+
+static LogicalResult convert(Operation *op) {
+  if (isa_and_nonnull<SdyDialect>(op->getDialect()))
+    return dropSharding(op);
+  if (!isa_and_nonnull<StablehloDialect, ChloDialect>(op->getDialect()))
+    return success();
+  StringRef name = op->getName().getStringRef();
+  if (std::optional<RegisteredOperationName> found =
+          findOp(name, op->getContext()))
+    return rename(op, *found);
+  return refuse(op->getLoc(), name);
+}
+
+LogicalResult convertSpellings(Operation *root) {
+  return failure(
+      root->walk([](Operation *op) { return WalkResult(convert(op)); })
+          .wasInterrupted());
+}
+
+} // namespace mlir::stablehlo

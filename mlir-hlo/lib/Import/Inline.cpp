@@ -1,0 +1,82 @@
+#include "mlir-hlo/Dialect/mhlo/HloOps.h"
+#include "mlir-hlo/Import/Passes.h"
+#include "mlir/Analysis/CallGraph.h"
+#include "mlir/Transforms/Inliner.h"
+#include "mlir/Transforms/InliningUtils.h"
+#include "llvm/ADT/SCCIterator.h"
+
+namespace mlir::hlo {
+
+#define GEN_PASS_DEF_INLINEPASS
+#include "mlir-hlo/Import/ImportPasses.h.inc"
+
+static void lowerComposite(mhlo::CompositeOp op) {
+  IRRewriter rewriter(op);
+  bool isUnary = op.getNumOperands() == 1 &&
+                 llvm::equal(op.getOperandTypes(), op.getResultTypes());
+  if (op.getName() == "chlo.erf" && isUnary)
+    rewriter.replaceOpWithNewOp<mhlo::ErfOp>(op, op.getOperand(0));
+  else
+    rewriter.replaceOpWithNewOp<func::CallOp>(
+        op, op.getDecomposition(), op.getResultTypes(), op.getInputs());
+}
+
+static LogicalResult inlineCalls(Region &body, SymbolTable &symbols) {
+  InlinerInterface inliner(body.getContext());
+  InlinerConfig config;
+  SmallVector<func::CallOp> calls;
+  body.walk([&](func::CallOp call) { calls.push_back(call); });
+  // Inlining moves the ops after a call, and from the back those were just
+  // made.
+  for (func::CallOp call : llvm::reverse(calls)) {
+    auto callee = symbols.lookup<func::FuncOp>(call.getCallee());
+    if (callee.isExternal())
+      return call.emitError()
+             << "the function '" << callee.getName() << "' has no body";
+    if (!callee.getBody().hasOneBlock() ||
+        failed(inlineCall(inliner, config.getCloneCallback(), call, callee,
+                          &callee.getBody())))
+      return call.emitError() << "the function '" << callee.getName()
+                              << "' holds ops that are not supported";
+    call.erase();
+  }
+  return success();
+}
+
+/// Visits callees before their callers, so that each call is inlined once.
+static LogicalResult inlineAll(ModuleOp module) {
+  SymbolTable symbols(module);
+  const CallGraph graph(module);
+  for (auto scc = llvm::scc_begin(&graph); !scc.isAtEnd(); ++scc) {
+    if (scc->front()->isExternal())
+      continue;
+    Region *body = scc->front()->getCallableRegion();
+    auto function = dyn_cast<func::FuncOp>(body->getParentOp());
+    if (!function || function->getParentOp() != module)
+      continue;
+    if (scc.hasCycle())
+      return emitError(function.getLoc())
+             << "the function '" << function.getName()
+             << "' is recursive, which is not supported";
+    if (failed(inlineCalls(*body, symbols)))
+      return failure();
+  }
+  return success();
+}
+
+namespace {
+struct Inline : impl::InlinePassBase<Inline> {
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    module.walk(lowerComposite);
+    if (failed(inlineAll(module)))
+      return signalPassFailure();
+    for (auto function :
+         llvm::make_early_inc_range(module.getOps<func::FuncOp>()))
+      if (!function.isPublic())
+        function.erase();
+  }
+};
+} // namespace
+
+} // namespace mlir::hlo

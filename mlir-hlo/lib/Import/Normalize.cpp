@@ -1,0 +1,107 @@
+#include "mlir-hlo/Dialect/mhlo/HloOps.h"
+#include "mlir-hlo/Import/Passes.h"
+#include "mlir/IR/DialectResourceBlobManager.h"
+#include "mlir/Transforms/RegionUtils.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+namespace mlir::hlo {
+
+#define GEN_PASS_DEF_NORMALIZEPASS
+#include "mlir-hlo/Import/ImportPasses.h.inc"
+
+static LogicalResult normalize(mhlo::DotOp op) {
+  IRRewriter(op).replaceOpWithNewOp<mhlo::DotGeneralOp>(
+      op, op.getType(), op.getLhs(), op.getRhs(), op.getDotDimensionNumbers(),
+      op.getPrecisionConfigAttr(), nullptr);
+  return success();
+}
+
+static LogicalResult normalize(mhlo::CustomCallOp op) {
+  StringRef target = op.getCallTargetName();
+  if (target == "shape_assertion")
+    return success();
+  bool isUnary = op.getNumOperands() == 1 &&
+                 llvm::equal(op.getOperandTypes(), op.getResultTypes());
+  IRRewriter rewriter(op);
+  if (isUnary && target == "mhlo.erf")
+    rewriter.replaceOpWithNewOp<mhlo::ErfOp>(op, op.getOperand(0));
+  else if (isUnary && target == "Sharding")
+    rewriter.replaceOp(op, op.getOperands());
+  else
+    return emitError(op.getLoc())
+           << "the custom call '" << target << "' is not supported";
+  return success();
+}
+
+static LogicalResult normalize(mhlo::ConstantOp op) {
+  if (isa<DenseElementsAttr>(op.getValue()))
+    return success();
+  auto resource = dyn_cast<DenseResourceElementsAttr>(op.getValue());
+  bool isSplat = false;
+  if (!resource || op.getType().getElementType().isInteger(1) ||
+      !DenseElementsAttr::isValidRawBuffer(op.getType(), resource.getData(),
+                                           isSplat))
+    return op.emitOpError("needs a dense value, or a resource of numbers that "
+                          "is in the file");
+  op.setValueAttr(
+      DenseElementsAttr::getFromRawBuffer(op.getType(), resource.getData()));
+  return success();
+}
+
+/// Converts operand K to the element type of the body's argument K.
+static void promote(MutableOperandRange operands, Region &body) {
+  OpBuilder builder(body.getParentOp());
+  for (auto [operand, argument] : llvm::zip(operands, body.getArguments())) {
+    auto type = cast<RankedTensorType>(operand.get().getType());
+    Type wide = type.clone(getElementTypeOrSelf(argument));
+    if (wide != type)
+      operand.set(
+          mhlo::ConvertOp::create(builder, body.getLoc(), wide, operand.get()));
+  }
+}
+
+/// Copies into `body` the constants that it uses.
+static LogicalResult isolate(Region &body) {
+  SetVector<Value> captured;
+  getUsedValuesDefinedAbove(body, captured);
+  OpBuilder builder(body);
+  for (Value value : captured) {
+    auto constant = value.getDefiningOp<mhlo::ConstantOp>();
+    if (!constant)
+      return body.getParentOp()->emitOpError(
+          "has a body that uses a value from outside, which is not supported");
+    replaceAllUsesInRegionWith(value, builder.clone(*constant)->getResult(0),
+                               body);
+  }
+  return success();
+}
+
+static LogicalResult normalize(mhlo::ReduceOp op) {
+  promote(op.getInputsMutable(), op.getBody());
+  promote(op.getInitValuesMutable(), op.getBody());
+  return isolate(op.getBody());
+}
+
+static LogicalResult normalize(mhlo::ScatterOp op) {
+  promote(op.getInputsMutable(), op.getUpdateComputation());
+  promote(op.getUpdatesMutable(), op.getUpdateComputation());
+  return isolate(op.getUpdateComputation());
+}
+
+namespace {
+struct Normalize : impl::NormalizePassBase<Normalize> {
+  void runOnOperation() override {
+    WalkResult walk = getOperation().walk([](Operation *op) -> WalkResult {
+      return TypeSwitch<Operation *, LogicalResult>(op)
+          .Case<mhlo::ConstantOp, mhlo::CustomCallOp, mhlo::DotOp,
+                mhlo::ReduceOp, mhlo::ScatterOp>(
+              [](auto known) { return normalize(known); })
+          .Default(success());
+    });
+    if (walk.wasInterrupted())
+      signalPassFailure();
+  }
+};
+} // namespace
+
+} // namespace mlir::hlo

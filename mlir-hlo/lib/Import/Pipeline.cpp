@@ -1,0 +1,17 @@
+#include "mlir-hlo/Import/Passes.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/Passes.h"
+
+namespace mlir::hlo {
+
+void buildImportPipeline(OpPassManager &pm) {
+  pm.addPass(createLegalizeStablehloPass());
+  pm.addPass(createInlinePass());
+  OpPassManager &function = pm.nest<func::FuncOp>();
+  // Data that is computed twice would otherwise become two symbols.
+  function.addPass(createCSEPass());
+  function.addPass(createNormalizePass());
+  function.addPass(createInferSymbolicShapesPass());
+}
+
+} // namespace mlir::hlo

@@ -1,0 +1,158 @@
+#include "ShapeAnalysis.h"
+
+namespace mlir::hlo {
+
+using namespace mhlo;
+
+/// Answers a shape rule from the analysis, and turns its needs into checks.
+class ShapeAnalysis::Context : public ShapeContext {
+public:
+  Context(Operation *op, ShapeAnalysis &analysis)
+      : ShapeContext(op), analysis(analysis), solver(analysis.solver) {}
+
+  Shape getShape(Value operand) override {
+    return analysis.getShapeHere(operand);
+  }
+
+  Shape getElements(Value operand) override {
+    Shape elements = analysis.evaluator.getElements(operand);
+    for (OpOperand &use : op->getOpOperands())
+      if (use.get() == operand)
+        analysis.operandElements[&use] = elements;
+    return elements;
+  }
+
+private:
+  bool assume(const Requirement &given) override {
+    Requirement requirement{given.kind, solver.simplify(given.lhs),
+                            solver.simplify(given.rhs), given.constraint};
+    if (requirement.kind == Requirement::Kind::OneOrEqual &&
+        solver.proves(requirement.lhs - 2))
+      requirement.kind = Requirement::Kind::Equal;
+    Expr condition = requirement.getCondition();
+    if (solver.proves(condition, requirement.isEquality()))
+      return true;
+    // Data that cancels, like a slice's start, is not fetched for a message.
+    if (requirement.kind != Requirement::Kind::OneOrEqual &&
+        solver.getStage(condition) < solver.getStage(requirement.lhs)) {
+      requirement.lhs = 0;
+      requirement.rhs = condition;
+    }
+    return solver.require(describe(requirement, op, solver));
+  }
+
+  ShapeAnalysis &analysis;
+  Solver &solver;
+};
+
+Shape ShapeAnalysis::getShapeHere(Value value) const {
+  return llvm::map_to_vector<4>(shapes.at(value), [&](const Expr &extent) {
+    return solver.simplify(extent);
+  });
+}
+
+Shape ShapeAnalysis::getShape(Value value) const {
+  return llvm::map_to_vector<4>(shapes.at(value), [&](const Expr &extent) {
+    return solver.simplifyEverywhere(extent);
+  });
+}
+
+void ShapeAnalysis::addInput(BlockArgument input) {
+  Shape shape(cast<RankedTensorType>(input.getType()).getShape());
+  for (auto [dim, extent] : llvm::enumerate(shape))
+    if (extent == ShapedType::kDynamic)
+      extent = solver.addSymbol({Symbol::Kind::InputExtent, extentStage,
+                                 /*isSigned=*/false, input,
+                                 static_cast<int64_t>(dim)});
+  shapes[input] = shape;
+}
+
+/// Adds `check` with the condition that `predicate` is true. A comparison gives
+/// a condition that the solver can learn from.
+bool ShapeAnalysis::requireTrue(Value predicate, Check check) {
+  auto getScalar = [&](Value value) { return evaluator.getElements(value)[0]; };
+  check.condition = getScalar(predicate) - 1;
+  check.isEquality = false;
+  auto comparison = predicate.getDefiningOp<CompareOp>();
+  if (!comparison ||
+      !comparison.getLhs().getType().getElementType().isSignlessInteger())
+    return solver.require(check);
+
+  Expr difference =
+      getScalar(comparison.getLhs()) - getScalar(comparison.getRhs());
+  using enum ComparisonDirection;
+  ComparisonDirection direction = comparison.getComparisonDirection();
+  if (direction != NE) {
+    check.isEquality = direction == EQ;
+    check.condition =
+        (direction == LE || direction == LT ? -difference : difference) -
+        (direction == GT || direction == LT ? 1 : 0);
+  }
+  return solver.require(check);
+}
+
+LogicalResult ShapeAnalysis::visitAssertion(CustomCallOp op) {
+  auto isIntegerScalar = [](Type type) {
+    return cast<ShapedType>(type).getRank() == 0 &&
+           getElementTypeOrSelf(type).isInteger();
+  };
+  auto message = op->getAttrOfType<StringAttr>("error_message");
+  if (!message || op.getNumResults() != 0 || op.getInputs().empty() ||
+      !llvm::all_of(op.getOperandTypes(), isIntegerScalar) ||
+      !getElementTypeOrSelf(op.getOperand(0)).isInteger(1))
+    return emitError(op.getLoc(), "a shape assertion needs a scalar predicate, "
+                                  "scalar integers and an error_message");
+  Check check{op.getLoc(), {}, false, message.str(), {}};
+  for (Value value : op.getInputs().drop_front())
+    check.values.append(evaluator.getElements(value));
+  if (requireTrue(op.getOperand(0), check))
+    return success();
+  InFlightDiagnostic error = emitError(op.getLoc())
+                             << "a shape assertion fails at every size: "
+                             << check.message;
+  for (auto [position, value] : llvm::enumerate(check.values))
+    error.attachNote() << "{" << position << "} is " << value.str();
+  return error;
+}
+
+/// Data can ask for a shape so large that its count of elements wraps.
+static void requireCountable(ShapeContext &context) {
+  constexpr int64_t maxCount = int64_t{1} << 56;
+  Expr count = 1;
+  for (const Expr &extent : context.getResultShape()) {
+    context.requireAtMost(
+        extent, floorDiv(maxCount, count),
+        {"", "extents that give a tensor of a possible size"});
+    count *= max(extent, 1);
+  }
+}
+
+LogicalResult ShapeAnalysis::visit(Operation *op) {
+  if (auto call = dyn_cast<CustomCallOp>(op);
+      call && call.getCallTargetName() == "shape_assertion")
+    return visitAssertion(call);
+  if (!isa<ShapeRuleOpInterface>(op))
+    return op->emitOpError("is not supported");
+  Context context(op, *this);
+  if (failed(context.apply()))
+    return failure();
+  if (isa<DynamicBroadcastInDimOp, DynamicIotaOp, DynamicReshapeOp>(op) &&
+      solver.getStage(context.getResultShape()) != extentStage)
+    requireCountable(context);
+  for (Value result : op->getResults())
+    shapes[result] = context.getResultShape();
+  return context.getStatus();
+}
+
+LogicalResult ShapeAnalysis::run() {
+  for (BlockArgument input : body.getArguments())
+    addInput(input);
+  for (Operation &op : body.without_terminator()) {
+    if (failed(visit(&op)))
+      return failure();
+    evaluator.visit(&op, [&](Value value) { return getShapeHere(value); });
+  }
+  return success();
+}
+
+} // namespace mlir::hlo
