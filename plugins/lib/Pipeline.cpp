@@ -3,6 +3,7 @@
 #include "disc-ral/Transforms/Passes.h"
 #include "disc/Plugins/Passes.h"
 #include "mlir-hlo/Bufferize/Passes.h"
+#include "mlir-hlo/Import/Passes.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Transforms/Passes.h"
 
@@ -17,9 +18,7 @@ Stage getEntryStage(const CompileOptions &options) {
       }};
 }
 
-Stage getImportStage() {
-  return {"imported", [](OpPassManager &pm) {}};
-}
+Stage getImportStage() { return {"imported", hlo::buildImportPipeline}; }
 
 SmallVector<Stage> getTargetStages(const Target &target,
                                    const CompileOptions &options) {

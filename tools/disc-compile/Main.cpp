@@ -4,7 +4,7 @@
 #include "disc/Plugins/Compiler.h"
 #include "disc/Plugins/Loading.h"
 #include "disc/Plugins/Registration.h"
-#include "mlir/Parser/Parser.h"
+#include "mlir-hlo/Import/Parser.h"
 #include "mlir/Support/FileUtilities.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"
@@ -98,7 +98,7 @@ static LogicalResult compileFile(const Flags &flags) {
     disc::printDiagnostic(diagnostic, sources);
   });
 
-  OwningOpRef<ModuleOp> program = parseSourceFile<ModuleOp>(sources, &context);
+  OwningOpRef<ModuleOp> program = hlo::parseProgram(sources, &context);
   if (!program)
     return failure();
   FailureOr<disc_ral::Artifact> artifact =
