@@ -1,0 +1,1 @@
+"""The numeric corpus, which every backend runs. Choose one with --target."""

@@ -1,0 +1,271 @@
+"""The ops that move, index and combine elements, each with its meaning in NumPy."""
+
+import math
+
+import numpy as np
+
+from .hlo import (
+    FLOATS,
+    array,
+    broadcast,
+    compare,
+    convert,
+    elementwise,
+    iota,
+    minimum,
+    op,
+    scalar,
+    select,
+    shape_tensor,
+    write_region,
+)
+
+
+def without(items, axes):
+    return [item for axis, item in enumerate(items) if axis not in axes]
+
+
+def transpose(x, order):
+    shape = [x.shape[axis] for axis in order]
+    return op(
+        "transpose", lambda x: x.transpose(order), [x], shape, None, array("permutation", order)
+    )
+
+
+def reverse(x, axes):
+    return op("reverse", lambda x: np.flip(x, axes), [x], x.shape, None, array("dimensions", axes))
+
+
+def window(x, starts, limits, strides=None):
+    """x[start:limit:stride] on each axis, as a static slice if it can be one."""
+    strides = strides or [1] * x.rank
+    shape = [
+        _stride(limit if start == 0 else limit + start * -1, stride)
+        for start, limit, stride in zip(starts, limits, strides, strict=True)
+    ]
+
+    def meaning(x, *bounds):
+        return x[tuple(map(slice, *bounds))]
+
+    bounds = starts, limits, strides
+    if not all(isinstance(bound, int) for bound in (*starts, *limits)):
+        return op("real_dynamic_slice", meaning, [x, *map(shape_tensor, bounds)], shape)
+    attributes = ", ".join(map(array, ("start_indices", "limit_indices", "strides"), bounds))
+    return op("slice", lambda x: meaning(x, *bounds), [x], shape, None, attributes)
+
+
+def _stride(extent, stride):
+    return extent if stride == 1 else (extent + (stride - 1)) // stride
+
+
+def pad(x, value, low, high, interior=None):
+    """An axis with interior padding is not empty."""
+    interior = interior or [0] * x.rank
+    edges = list(zip(low, high, interior, strict=True))
+
+    def padded(shape):
+        return [
+            n * (gap + 1) + (before + after - gap) if before or after or gap else n
+            for n, (before, after, gap) in zip(shape, edges, strict=True)
+        ]
+
+    def meaning(x, value):
+        result = np.full(padded(x.shape), value)
+        places = [
+            np.arange(n) * (edge[2] + 1) + edge[0] for n, edge in zip(x.shape, edges, strict=True)
+        ]
+        kept = [(at >= 0) & (at < n) for at, n in zip(places, result.shape, strict=True)]
+        result[np.ix_(*map(np.extract, kept, places))] = x[np.ix_(*kept)]
+        return result
+
+    names = "edge_padding_low", "edge_padding_high", "interior_padding"
+    attributes = ", ".join(map(array, names, (low, high, interior)))
+    return op("pad", meaning, [x, scalar(value, x.element)], padded(x.shape), None, attributes)
+
+
+def _clamped(shape, starts, sizes):
+    firsts = [
+        max(0, min(int(start), n - size))
+        for start, n, size in zip(starts, shape, sizes, strict=True)
+    ]
+    return tuple(slice(first, first + size) for first, size in zip(firsts, sizes, strict=True))
+
+
+def dynamic_slice(x, starts, sizes):
+    def meaning(x, *starts):
+        return x[_clamped(x.shape, starts, sizes)]
+
+    return op("dynamic_slice", meaning, [x, *starts], sizes, None, array("slice_sizes", sizes))
+
+
+def dynamic_update_slice(x, update, starts):
+    def meaning(x, update, *starts):
+        result = x.copy()
+        result[_clamped(x.shape, starts, update.shape)] = update
+        return result
+
+    return op("dynamic_update_slice", meaning, [x, update, *starts], x.shape)
+
+
+def _numbers(kind, **fields):
+    return f"#stablehlo.{kind}<{', '.join(f'{k} = {v}' for k, v in fields.items() if v != [])}>"
+
+
+def gather(x, indices, sizes, meaning, shape, **numbers):
+    """`meaning(x, indices)` gives the result. `numbers` are the dimension numbers."""
+    attributes = f"dimension_numbers = {_numbers('gather', **numbers)}"
+    if all(isinstance(size, int) for size in sizes):
+        attributes += f", {array('slice_sizes', sizes)}"
+        return op("gather", meaning, [x, indices], shape, None, attributes)
+    operands = [x, indices, shape_tensor(sizes)]
+    return op("dynamic_gather", lambda x, i, _: meaning(x, i), operands, shape, None, attributes)
+
+
+def clamp_index(indices, extent):
+    # As floats, since indices of no one integer type hold both i64 and ui64.
+    return np.clip(indices.astype(float), 0, extent - 1).astype(int)
+
+
+def take(x, indices, axis):
+    """np.take, with indices clamped."""
+    shape = [*x.shape[:axis], *indices.shape, *x.shape[axis + 1 :]]
+    return gather(
+        x,
+        indices,
+        [*x.shape[:axis], 1, *x.shape[axis + 1 :]],
+        lambda x, i: np.take(x, clamp_index(i, x.shape[axis]), axis),
+        shape,
+        offset_dims=without(range(len(shape)), range(axis, axis + indices.rank)),
+        collapsed_slice_dims=[axis],
+        start_index_map=[axis],
+        index_vector_dim=indices.rank,
+    )
+
+
+def scatter(x, indices, updates, combine, meaning, **numbers):
+    """`meaning(x, indices, updates)` updates x in place."""
+
+    def on_copy(x, indices, updates):
+        result = x.copy()
+        meaning(result, indices, updates)
+        return result
+
+    region = write_region(lambda old, new: [combine(old, new)], [x.element] * 2)
+    attributes = f"scatter_dimension_numbers = {_numbers('scatter', **numbers)}"
+    return op("scatter", on_copy, [x, indices, updates], x.shape, None, attributes, region)
+
+
+def _widen(x):
+    """The reference sums floats in f64."""
+    return x if x.dtype.kind in "biu" else x.astype(np.float64)
+
+
+REDUCERS = {
+    "add": np.add,
+    "multiply": np.multiply,
+    "maximum": np.maximum,
+    "minimum": np.minimum,
+    "and": np.bitwise_and,
+    "or": np.bitwise_or,
+    "xor": np.bitwise_xor,
+}
+
+
+def reduce(name, x, axes, init):
+    def meaning(x, init):
+        return REDUCERS[name].reduce(_widen(x), tuple(axes), initial=_widen(init)[()])
+
+    region = write_region(lambda a, b: [elementwise(name, None, a, b)], [x.element] * 2)
+    operands = [x, scalar(init, x.element)]
+    return op(
+        "reduce", meaning, operands, without(x.shape, axes), None, array("dimensions", axes), region
+    )
+
+
+def total(x, axes):
+    return reduce("add", x, axes, 0)
+
+
+def _lowest(x):
+    return -np.inf if x.element in FLOATS else np.iinfo(x.dtype).min
+
+
+def largest(x, axes):
+    return reduce("maximum", x, axes, _lowest(x))
+
+
+def argmax(x, axis):
+    """The maximum and its first index, from one reduction. The axis is not empty."""
+
+    def body(a, i, b, j):
+        first = select(compare("EQ", a, b), minimum(i, j), select(compare("GT", a, b), i, j))
+        return [select(compare("GT", a, b), a, b), first]
+
+    region = write_region(body, [x.element, "i32"] * 2)
+    operands = [x, iota(x.shape, axis), scalar(_lowest(x), x.element), scalar(2**31 - 1)]
+    attributes, shape = array("dimensions", [axis]), without(x.shape, [axis])
+    results = [
+        op("reduce", lambda x, *_, f=f: f(x, axis), operands, shape, element, attributes, region)
+        for f, element in ((np.max, x.element), (np.argmax, "i32"))
+    ]
+    for index, result in enumerate(results):
+        result.result_types, result.result_index = [each.type for each in results], index
+    return results
+
+
+def spread(reduced, x, axes):
+    """Broadcasts a reduction of `x` over `axes` back to the shape of `x`."""
+    return broadcast(reduced, x.shape, without(range(x.rank), axes))
+
+
+def dot(equation, x, y, element=None):
+    """np.einsum(equation, x, y), as a dot_general and a transpose if that needs one."""
+    left, right, wanted = equation.replace("->", ",").split(",")
+    batch = [letter for letter in wanted if letter in left and letter in right]
+    contracted = [letter for letter in left if letter not in wanted]
+    free = [letter for letter in left + right if letter not in batch + contracted]
+    given = "".join(batch + free)
+    extents = dict(zip(right + left, y.shape + x.shape, strict=True))
+    numbers = _numbers(
+        "dot",
+        lhs_batching_dimensions=[left.index(letter) for letter in batch],
+        rhs_batching_dimensions=[right.index(letter) for letter in batch],
+        lhs_contracting_dimensions=[left.index(letter) for letter in contracted],
+        rhs_contracting_dimensions=[right.index(letter) for letter in contracted],
+    )
+
+    def meaning(x, y):
+        wide = np.float64 if x.dtype.kind not in "biu" else np.int64
+        return np.einsum(f"{left},{right}->{given}", x.astype(wide), y.astype(wide), optimize=True)
+
+    shape = [extents[letter] for letter in given]
+    result = op(
+        "dot_general", meaning, [x, y], shape, element, f"dot_dimension_numbers = {numbers}"
+    )
+    return result if given == wanted else transpose(result, [given.index(c) for c in wanted])
+
+
+def exp(x):
+    return elementwise("exponential", np.exp, x)
+
+
+def erf(x):
+    return elementwise("chlo.erf", np.vectorize(math.erf, otypes=[float]), x)
+
+
+def softmax(x, axis):
+    powers = exp(x - spread(largest(x, [axis]), x, [axis]))
+    return powers / spread(total(powers, [axis]), x, [axis])
+
+
+def gelu(x):
+    return x * 0.5 * (erf(x * math.sqrt(0.5)) + 1)
+
+
+def layer_norm(x, scale, bias):
+    last = [x.rank - 1]
+    count = convert(scalar(x.shape[-1]), x.element)
+    centred = x - spread(total(x, last) / count, x, last)
+    variance = total(centred * centred, last) / count
+    inverse = elementwise("rsqrt", lambda x: 1 / np.sqrt(x), variance + 1e-5)
+    return centred * spread(inverse, x, last) * scale + bias
