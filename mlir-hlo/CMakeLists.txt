@@ -30,3 +30,4 @@ add_subdirectory(lib/Bufferize)
 
 add_subdirectory(tools)
 add_subdirectory(test)
+add_subdirectory(unittests)

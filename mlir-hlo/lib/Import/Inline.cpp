@@ -21,6 +21,17 @@ static void lowerComposite(mhlo::CompositeOp op) {
         op, op.getDecomposition(), op.getResultTypes(), op.getInputs());
 }
 
+/// JAX ends some functions, such as reducers, with `stablehlo.return`.
+static WalkResult lowerReturn(mhlo::ReturnOp op) {
+  auto function = dyn_cast<func::FuncOp>(op->getParentOp());
+  if (!function)
+    return WalkResult::advance();
+  if (!llvm::equal(op.getOperandTypes(), function.getResultTypes()))
+    return op.emitOpError("needs the result types of its function");
+  IRRewriter(op).replaceOpWithNewOp<func::ReturnOp>(op, op.getOperands());
+  return WalkResult::advance();
+}
+
 static LogicalResult inlineCalls(Region &body, SymbolTable &symbols) {
   InlinerInterface inliner(body.getContext());
   InlinerConfig config;
@@ -69,7 +80,7 @@ struct Inline : impl::InlinePassBase<Inline> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
     module.walk(lowerComposite);
-    if (failed(inlineAll(module)))
+    if (module.walk(lowerReturn).wasInterrupted() || failed(inlineAll(module)))
       return signalPassFailure();
     for (auto function :
          llvm::make_early_inc_range(module.getOps<func::FuncOp>()))

@@ -136,11 +136,11 @@ LogicalResult ShapeAnalysis::visit(Operation *op) {
   Context context(op, *this);
   if (failed(context.apply()))
     return failure();
-  if (isa<DynamicBroadcastInDimOp, DynamicIotaOp, DynamicReshapeOp>(op) &&
-      solver.getStage(context.getResultShape()) != extentStage)
-    requireCountable(context);
   for (Value result : op->getResults())
     shapes[result] = context.getResultShape();
+  if (isa<DynamicBroadcastInDimOp, DynamicIotaOp, DynamicReshapeOp>(op) &&
+      solver.getStage(getShapeHere(op->getResult(0))) != extentStage)
+    requireCountable(context);
   return context.getStatus();
 }
 

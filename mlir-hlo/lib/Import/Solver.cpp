@@ -99,17 +99,26 @@ Expr Solver::dropCommonFactor(const Expr &zero) const {
   return rest == 0 ? quotient : zero;
 }
 
+static bool subtractsSymbols(const Expr &expr) {
+  return llvm::any_of(expr.getTerms(), [](const Term &term) {
+    return term.coefficient < 0 && !term.factors.empty();
+  });
+}
+
 /// Solves `zero == 0` for the newest symbol of `stage` that stands alone in it.
+/// It prefers a sum to a difference, whose sign the facts would often miss.
 std::optional<std::pair<unsigned, Expr>> Solver::isolate(const Expr &zero,
                                                          Stage stage) const {
-  for (const Term &term : llvm::reverse(zero.getTerms())) {
+  std::optional<std::pair<unsigned, Expr>> best;
+  for (const Term &term : zero.getTerms()) {
     std::optional<unsigned> symbol =
         (Expr(term) * term.coefficient).getSymbol();
-    Expr rest = zero - Expr(term);
-    if (symbol && symbols[*symbol].stage == stage && !rest.uses(*symbol))
-      return std::pair(*symbol, -rest * term.coefficient);
+    Expr value = (Expr(term) - zero) * term.coefficient;
+    if (symbol && symbols[*symbol].stage == stage && !value.uses(*symbol) &&
+        (!best || subtractsSymbols(best->second) || !subtractsSymbols(value)))
+      best = {*symbol, value};
   }
-  return std::nullopt;
+  return best;
 }
 
 static std::optional<Atom> findDivision(const Expr &expr) {

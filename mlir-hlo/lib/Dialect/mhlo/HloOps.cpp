@@ -5,6 +5,7 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Interfaces/FoldInterfaces.h"
 #include "mlir/Transforms/InliningUtils.h"
+#include "llvm/Support/Regex.h"
 
 namespace mlir::mhlo {
 
@@ -68,7 +69,9 @@ DotDimensionNumbersAttr DotOp::getDotDimensionNumbers() {
 }
 
 LogicalResult CompositeOp::verifySymbolUses(SymbolTableCollection &symbols) {
-  if (!getName().contains('.'))
+  static const llvm::Regex dottedName(
+      "^[A-Za-z][A-Za-z0-9_]*(\\.[A-Za-z0-9_$]+)+$");
+  if (!dottedName.match(getName()))
     return emitOpError("needs a name with a namespace, such as 'my.op' (C1)");
   auto callee = symbols.lookupNearestSymbolFrom<func::FuncOp>(
       *this, getDecompositionAttr());

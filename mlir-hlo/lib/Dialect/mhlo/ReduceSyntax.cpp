@@ -83,12 +83,14 @@ static ParseResult parseReducer(OpAsmParser &parser, Region &body) {
   return parser.parseRegion(body, arguments);
 }
 
-/// Builds the body that applies the op called `name`, in any spelling.
+/// Builds the body that applies the op called `name`, in either spelling.
 static ParseResult buildAppliedBody(OpAsmParser &parser, StringRef name,
                                     Type type, OperationState &result) {
-  std::optional<RegisteredOperationName> applied =
-      RegisteredOperationName::lookup(("mhlo." + name.split('.').second).str(),
-                                      parser.getContext());
+  auto [dialect, mnemonic] = name.split('.');
+  std::optional<RegisteredOperationName> applied;
+  if (dialect == "mhlo" || dialect == "stablehlo")
+    applied = RegisteredOperationName::lookup(("mhlo." + mnemonic).str(),
+                                              parser.getContext());
   if (!applied || !applied->hasTrait<ElementwiseTrait>() ||
       result.operands.size() != 2)
     return parser.emitError(parser.getNameLoc())

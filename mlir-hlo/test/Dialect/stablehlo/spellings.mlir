@@ -1,0 +1,51 @@
+// RUN: mlir-hlo-opt %s --split-input-file --verify-diagnostics | FileCheck %s
+
+// CHECK-LABEL: @pretty
+// CHECK: mhlo.erf
+// CHECK: mhlo.reduce({{.*}}) applies mhlo.maximum
+func.func @pretty(%x: tensor<?xf32>, %init: tensor<f32>) -> tensor<f32> {
+  %0 = chlo.erf %x : tensor<?xf32> -> tensor<?xf32>
+  %1 = stablehlo.reduce(%0 init: %init) applies stablehlo.maximum across dimensions = [0]
+      : (tensor<?xf32>, tensor<f32>) -> tensor<f32>
+  return %1 : tensor<f32>
+}
+
+// -----
+
+func.func @unknown_op(%x: tensor<2x2xf32>) {
+  // expected-error @+1 {{the op 'stablehlo.cholesky' is not supported}}
+  %0 = stablehlo.cholesky %x : tensor<2x2xf32>
+}
+
+// -----
+
+func.func @unknown_chlo_op(%x: tensor<f32>) {
+  // expected-error @+1 {{the op 'chlo.lgamma' is not supported}}
+  %0 = chlo.lgamma %x : tensor<f32> -> tensor<f32>
+}
+
+// -----
+
+// expected-error @+1 {{the type '!stablehlo.token' is not supported}}
+func.func private @token(!stablehlo.token)
+
+// -----
+
+func.func @complex(%x: tensor<complex<f32>>) {
+  // expected-error @+1 {{but got 'tensor<complex<f32>>'}}
+  %0 = stablehlo.add %x, %x : tensor<complex<f32>>
+  return
+}
+
+// -----
+
+func.func @bounded(%x: tensor<?xf32, #stablehlo.bounds<4>>) {
+  // expected-error @+1 {{but got 'tensor<?xf32, #stablehlo.bounds<4>>'}}
+  %0 = stablehlo.tanh %x : tensor<?xf32, #stablehlo.bounds<4>>
+  return
+}
+
+// -----
+
+// expected-error @+1 {{a mesh with axes is not supported}}
+sdy.mesh @mesh = <["x"=2]>

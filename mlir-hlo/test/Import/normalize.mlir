@@ -1,0 +1,77 @@
+// RUN: mlir-hlo-opt %s --mhlo-normalize --split-input-file --verify-diagnostics | FileCheck %s
+
+// CHECK-LABEL: @dot
+// CHECK: mhlo.dot_general {{.*}} contracting_dims = [1] x [0]
+func.func @dot(%a: tensor<?x8xf32>, %b: tensor<8xf32>) {
+  %0 = mhlo.dot %a, %b : (tensor<?x8xf32>, tensor<8xf32>) -> tensor<?xf32>
+  return
+}
+
+// CHECK-LABEL: @custom_calls
+// CHECK-SAME: (%[[X:.*]]: tensor<f32>)
+// CHECK-NEXT: mhlo.erf %[[X]]
+func.func @custom_calls(%x: tensor<f32>) {
+  %0 = mhlo.custom_call @Sharding(%x) : (tensor<f32>) -> tensor<f32>
+  %1 = mhlo.custom_call @mhlo.erf(%0) : (tensor<f32>) -> tensor<f32>
+  return
+}
+
+// CHECK-LABEL: @wider_body
+// CHECK: %[[X:.*]] = mhlo.convert %{{.*}} -> tensor<?xf32>
+// CHECK: %[[INIT:.*]] = mhlo.convert %{{.*}} -> tensor<f32>
+// CHECK: mhlo.reduce(%[[X]] init: %[[INIT]])
+func.func @wider_body(%x: tensor<?xf16>, %init: tensor<f16>) {
+  %0 = mhlo.reduce(%x init: %init) across dimensions = [0] : (tensor<?xf16>, tensor<f16>) -> tensor<f32>
+    reducer(%a: tensor<f32>, %b: tensor<f32>) {
+    mhlo.return %a : tensor<f32>
+  }
+  return
+}
+
+// CHECK-LABEL: @captured_constant
+// CHECK: reducer
+// CHECK-NEXT: %[[ONE:.*]] = mhlo.constant
+// CHECK-NEXT: mhlo.return %[[ONE]]
+func.func @captured_constant(%x: tensor<?xf32>) {
+  %one = mhlo.constant dense<1.0> : tensor<f32>
+  %0 = mhlo.reduce(%x init: %one) across dimensions = [0] : (tensor<?xf32>, tensor<f32>) -> tensor<f32>
+    reducer(%a: tensor<f32>, %b: tensor<f32>) {
+    mhlo.return %one : tensor<f32>
+  }
+  return
+}
+
+// CHECK-LABEL: @resource
+// CHECK: mhlo.constant dense<[1, 2]>
+func.func @resource() {
+  %0 = mhlo.constant dense_resource<pair> : tensor<2xi32>
+  return
+}
+{-# dialect_resources: {builtin: {pair: "0x040000000100000002000000"}} #-}
+
+// -----
+
+func.func @missing_resource() {
+  // expected-error @+1 {{needs a dense value}}
+  %0 = mhlo.constant dense_resource<__elided__> : tensor<2xi32>
+  return
+}
+
+// -----
+
+func.func @captured_value(%x: tensor<?xf32>, %y: tensor<f32>) {
+  // expected-error @+1 {{uses a value from outside}}
+  %0 = mhlo.reduce(%x init: %y) across dimensions = [0] : (tensor<?xf32>, tensor<f32>) -> tensor<f32>
+    reducer(%a: tensor<f32>, %b: tensor<f32>) {
+    mhlo.return %y : tensor<f32>
+  }
+  return
+}
+
+// -----
+
+func.func @unknown_custom_call() {
+  // expected-error @+1 {{the custom call 'mystery' is not supported}}
+  mhlo.custom_call @mystery() : () -> ()
+  return
+}
