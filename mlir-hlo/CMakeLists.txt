@@ -22,6 +22,10 @@ add_subdirectory(lib/Dialect/stablehlo)
 add_subdirectory(include/mlir-hlo/Import)
 add_subdirectory(lib/Import)
 
+add_subdirectory(lib/Analysis)
+add_subdirectory(include/mlir-hlo/Transforms)
+add_subdirectory(lib/Transforms)
+
 add_subdirectory(include/mlir-hlo/Dialect/lmhlo)
 add_subdirectory(lib/Dialect/lmhlo)
 

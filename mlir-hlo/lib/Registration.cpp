@@ -6,6 +6,7 @@
 #include "mlir-hlo/Dialect/stablehlo/Spellings.h"
 #include "mlir-hlo/Emitter/Passes.h"
 #include "mlir-hlo/Import/Passes.h"
+#include "mlir-hlo/Transforms/Passes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -31,6 +32,7 @@ void registerPasses() {
   registerBufferizePasses();
   registerEmitterPasses();
   registerImportPasses();
+  registerHloTransformsPasses();
   PassPipelineRegistration<>("mhlo-import",
                              "Inlines a program and infers its symbolic shapes",
                              buildImportPipeline);

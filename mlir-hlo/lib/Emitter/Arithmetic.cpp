@@ -215,6 +215,14 @@ Value emitElementwise(ImplicitLocOpBuilder &builder, Operation *op,
                                  op->getName().getStringRef());
 }
 
+Value emitMultiplyAdd(ImplicitLocOpBuilder &builder, Value lhs, Value rhs,
+                      Value addend) {
+  Number x(builder, lhs), y(builder, rhs), z(builder, addend);
+  if (x.isFloat())
+    return fma(x, y, z).getValue();
+  return (x.getWidth() == 1 ? (x & y) | z : x * y + z).getValue();
+}
+
 /// Emits the constant `value`, with as many lanes as `like` has.
 static Value emitSplat(ImplicitLocOpBuilder &builder, Value value, Type like) {
   ElementsAttr elements = value.getDefiningOp<ConstantOp>().getValue();

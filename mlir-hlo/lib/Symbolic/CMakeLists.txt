@@ -1,1 +1,2 @@
-target_sources(MlirHlo PRIVATE Expr.cpp ExprEmitter.cpp ExprSyntax.cpp Facts.cpp)
+target_sources(MlirHlo PRIVATE Expr.cpp ExprEmitter.cpp ExprSyntax.cpp Facts.cpp
+  Indexing.cpp)

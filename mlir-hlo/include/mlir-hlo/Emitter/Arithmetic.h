@@ -35,6 +35,10 @@ Value emitConvert(ImplicitLocOpBuilder &builder, Value computed,
 Value emitElementwise(ImplicitLocOpBuilder &builder, Operation *op,
                       ValueRange operands);
 
+/// `lhs * rhs + addend`, as a contraction computes it, for any compute type.
+Value emitMultiplyAdd(ImplicitLocOpBuilder &builder, Value lhs, Value rhs,
+                      Value addend);
+
 /// Computes a region of elementwise ops and constants, such as a reducer.
 SmallVector<Value> emitRegion(ImplicitLocOpBuilder &builder, Region &region,
                               ValueRange arguments);

@@ -1,0 +1,142 @@
+// The passes on tensors with symbolic shapes.
+
+#ifndef MLIR_HLO_TRANSFORMS_PASSES_TD
+#define MLIR_HLO_TRANSFORMS_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+def NormalizeContractionsPass
+    : Pass<"mhlo-normalize-contractions", "func::FuncOp"> {
+  let summary = "Gives each contraction the form [B, M, K] x [B, K, N]";
+  let description = [{
+    Schedules then know one kind of contraction. The transposes and reshapes
+    around it cost nothing, since they fuse into it as index arithmetic. A
+    contraction with one column has nothing to tile, and becomes a multiply and
+    a row reduction. Needs symbolic shapes.
+
+    ```mlir
+    %y = mhlo.dot_general %x, %w, contracting_dims = [2] x [1]
+    ```
+    becomes, with types left out,
+    ```mlir
+    %a = mhlo.reshape %x
+    %t = mhlo.transpose %w, dims = [1, 0]
+    %b = mhlo.reshape %t
+    %c = mhlo.dot_general %a, %b, batching_dims = [0] x [0],
+                                  contracting_dims = [2] x [1]
+    %y = mhlo.reshape %c
+    ```
+  }];
+}
+
+def SimplifyPass : Pass<"mhlo-simplify", "func::FuncOp"> {
+  let summary = "Removes the data movement that the shapes prove trivial";
+  let description = [{
+    Drops views and conversions that change nothing, and merges chains of
+    broadcasts, reshapes and transposes. Needs symbolic shapes.
+
+    ```mlir
+    %a = mhlo.transpose %x, dims = [1, 0]
+    %b = mhlo.transpose %a, dims = [1, 0]
+    ```
+    becomes `%x`.
+  }];
+}
+
+def FormFmaPass : Pass<"mhlo-form-fma", "func::FuncOp"> {
+  let summary = "Fuses a multiply into the add that is its only user";
+  let description = [{
+    This is the only place where rounding steps are merged. It runs before
+    fusion copies any op, so a product with two users is the same number for
+    both. Otherwise `x * scale - max(x * scale)` could be far from 0.
+
+    ```mlir
+    %p = mhlo.multiply %a, %b
+    %y = mhlo.add %p, %c
+    ```
+    becomes
+    ```mlir
+    %y = mhlo.fma %a, %b, %c
+    ```
+  }];
+}
+
+def AssignLayoutsPass : Pass<"mhlo-assign-layouts", "func::FuncOp"> {
+  let summary = "Inserts the copies that give tensors better layouts";
+  let description = [{
+    Packs each weight that a contraction has on its right into panels of
+    columns. Where the result of a contraction is transposed and then flattened,
+    as attention's heads are, stores it transposed. Needs normalized
+    contractions.
+
+    ```mlir
+    %y = mhlo.dot_general %x, %w
+    ```
+    becomes
+    ```mlir
+    %p = mhlo.copy %w : ... #mhlo.shape<[1, 384, 64], order = [0, 2, 1],
+                                        blocks = [2: 16]>
+    %y = mhlo.dot_general %x, %p
+    ```
+  }];
+  let options = [
+    Option<"panelBytes", "panel-bytes", "int64_t", "0",
+           "The widest panel, in bytes of sums; 0 packs nothing">,
+    Option<"vectorBytes", "vector-bytes", "int64_t", "0",
+           "The narrowest panel, for a narrow weight">
+  ];
+}
+
+def HoistWeightsPass : Pass<"mhlo-hoist-weights", "ModuleOp"> {
+  let summary = "Moves all that depends only on weights to an initializer";
+  let description = [{
+    The initializer runs once per context. It takes the arguments marked
+    `mhlo.weight`, and the entry takes its results in their place. A broadcast
+    stays in the entry, where it needs no memory. Needs symbolic shapes, and one
+    function.
+
+    ```mlir
+    func.func @main(%x, %w {mhlo.weight = "w"}) {
+      %e = mhlo.exponential %w
+      %y = mhlo.add %x, %e
+    ```
+    becomes
+    ```mlir
+    func.func @main(%x, %e {mhlo.prepared = 0}) {
+      %y = mhlo.add %x, %e
+    ...
+    func.func @main_init(%w) attributes {mhlo.initializer} {
+      %e = mhlo.exponential %w
+      return %e
+    ```
+  }];
+}
+
+def FusionPass : Pass<"mhlo-fusion", "func::FuncOp"> {
+  let summary = "Puts each op that computes into a fusion";
+  let description = [{
+    A fusion becomes one kernel. Its kind says which schedule fits it:
+
+    - `contraction`: a contraction, views before it and elementwise ops after.
+    - `row`: reductions over the same rows, with producers and consumers.
+    - `column`: any other reduction, with producers and elementwise consumers.
+    - `scatter`: a scatter and its producers.
+    - `loop`: ops whose elements are independent.
+
+    Views and other cheap values are copied into each fusion that reads them.
+    Needs symbolic shapes and normalized contractions.
+
+    ```mlir
+    %e = mhlo.exponential %x
+    %s = mhlo.reduce(%e init: %zero) applies mhlo.add across dimensions = [1]
+    %b = mhlo.broadcast_in_dim %s, dims = [0]
+    %y = mhlo.divide %e, %b
+    ```
+    becomes
+    ```mlir
+    %y = mhlo.fusion row ins(%x) symbols(%rows, %columns) { ... }
+    ```
+  }];
+}
+
+#endif // MLIR_HLO_TRANSFORMS_PASSES_TD

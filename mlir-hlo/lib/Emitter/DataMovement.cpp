@@ -1,0 +1,297 @@
+// The ops that move data, as maps between indices.
+
+#include "mlir-hlo/Dialect/mhlo/Shapes.h"
+#include "mlir-hlo/Emitter/Arithmetic.h"
+#include "mlir-hlo/Emitter/ElementEmitter.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+namespace mlir::hlo {
+
+Index getViewedIndex(Operation *view, ArrayRef<Expr> index) {
+  Shape from = getShape(view->getOperand(0));
+  Shape to = getShape(view->getResult(0));
+  Index viewed(from.size());
+  TypeSwitch<Operation *>(view)
+      .Case([&](mhlo::ReshapeOp) { viewed = reshapeIndex(index, to, from); })
+      .Case([&](mhlo::BroadcastInDimOp op) {
+        // An extent that differs from the result's may be 1 at run time.
+        for (auto [dim, source] : llvm::enumerate(op.getBroadcastDimensions()))
+          viewed[dim] = from[dim] == to[source]
+                            ? index[source]
+                            : index[source] * min(from[dim] - 1, 1);
+      })
+      .Case([&](mhlo::TransposeOp op) {
+        for (auto [dim, source] : llvm::enumerate(op.getPermutation()))
+          viewed[source] = index[dim];
+      })
+      .Case([&](mhlo::SliceOp op) {
+        for (auto [dim, start] : llvm::enumerate(op.getStartIndices()))
+          viewed[dim] = start + index[dim] * op.getStrides()[dim];
+      })
+      .Case([&](mhlo::ReverseOp op) {
+        viewed.assign(index.begin(), index.end());
+        for (int64_t dim : op.getDimensions())
+          viewed[dim] = from[dim] - 1 - index[dim];
+      });
+  return viewed;
+}
+
+//===----------------------------------------------------------------------===//
+// Choosing between operands
+//===----------------------------------------------------------------------===//
+
+Value ElementEmitter::emitAll(ArrayRef<Value> conditions) {
+  Value all = arith::ConstantOp::create(builder, builder.getBoolAttr(true));
+  for (Value condition : conditions) {
+    std::array both = {all, condition};
+    indices.splatAlike(both);
+    all = builder.createOrFold<arith::AndIOp>(both[0], both[1]);
+  }
+  return all;
+}
+
+Value ElementEmitter::emitIsInside(ArrayRef<Expr> index, ArrayRef<Expr> shape) {
+  SmallVector<Value> conditions;
+  for (auto [coordinate, extent] : llvm::zip_equal(index, shape))
+    conditions.append({indices.emitLess(-1, coordinate),
+                       indices.emitLess(coordinate, extent)});
+  return emitAll(conditions);
+}
+
+/// Gives what `body` does in the lanes where `condition` holds, and `otherwise`
+/// in the rest. The body runs only if some lane needs it.
+Value ElementEmitter::emitIf(Value condition, function_ref<Value()> body,
+                             Value otherwise) {
+  Value mask;
+  if (isa<VectorType>(condition.getType())) {
+    Value outer = scopes.back().mask;
+    mask = outer ? emitAll({outer, condition}) : condition;
+    condition =
+        vector::ReductionOp::create(builder, vector::CombiningKind::OR, mask);
+  }
+
+  // The result's type is known only once the body is emitted.
+  auto placeholder = scf::ExecuteRegionOp::create(builder, TypeRange());
+  builder.createBlock(&placeholder.getRegion());
+  Value element;
+  {
+    Scope scope(*this, mask);
+    element = body();
+  }
+  if (element && mask)
+    element = arith::SelectOp::create(builder, mask, indices.splat(element),
+                                      indices.splat(otherwise));
+  if (element && isa<VectorType>(otherwise.getType()))
+    element = indices.splat(element);
+  SmallVector<Value, 1> results(element ? 1 : 0, element);
+  scf::YieldOp::create(builder, results);
+
+  builder.setInsertionPointAfter(placeholder);
+  auto branch =
+      scf::IfOp::create(builder, ValueRange(results).getTypes(), condition,
+                        /*addThenBlock=*/false, /*addElseBlock=*/false);
+  branch.getThenRegion().takeBody(placeholder.getRegion());
+  placeholder.erase();
+  if (!element)
+    return {};
+  OpBuilder::InsertionGuard guard(builder);
+  builder.createBlock(&branch.getElseRegion());
+  scf::YieldOp::create(builder, isa<VectorType>(element.getType())
+                                    ? indices.splat(otherwise)
+                                    : otherwise);
+  return branch.getResult(0);
+}
+
+Value ElementEmitter::emitConcatenate(mhlo::ConcatenateOp op,
+                                      ArrayRef<Expr> index) {
+  uint64_t dim = op.getDimension();
+  Value element =
+      emitConstant(builder, builder.getZeroAttr(op.getType().getElementType()));
+  Index inner(index);
+  for (Value operand : op.getInputs()) {
+    Expr extent = getShape(operand)[dim];
+    element = emitIf(
+        emitIsInside(inner[dim], extent), [&] { return emit(operand, inner); },
+        element);
+    inner[dim] += -extent;
+  }
+  return element;
+}
+
+Value ElementEmitter::emitPad(mhlo::PadOp op, ArrayRef<Expr> index) {
+  Index inner;
+  SmallVector<Value> conditions;
+  for (auto [coordinate, low, interior] :
+       llvm::zip(index, op.getEdgePaddingLow(), op.getInteriorPadding())) {
+    Expr shifted = coordinate - low;
+    inner.push_back(floorDiv(shifted, Expr(interior) + 1));
+    conditions.push_back(indices.emitLess(mod(shifted, Expr(interior) + 1), 1));
+  }
+  conditions.push_back(emitIsInside(inner, getShape(op.getOperand())));
+  return emitIf(
+      emitAll(conditions), [&] { return emit(op.getOperand(), inner); },
+      emit(op.getPaddingValue(), {}));
+}
+
+//===----------------------------------------------------------------------===//
+// Indices that are data
+//===----------------------------------------------------------------------===//
+
+/// Gives an element as an index. A huge one becomes one that is still outside
+/// any tensor, but to which an offset can be added.
+Value ElementEmitter::emitDataAsIndex(Value tensor, ArrayRef<Expr> index) {
+  constexpr int64_t kFarOutside = int64_t{1} << 61;
+  Value value = emit(tensor, index);
+  Type element = getElementTypeOrSelf(tensor);
+  Type type = builder.getIndexType();
+  if (auto vector = dyn_cast<VectorType>(value.getType()))
+    type = vector.clone(type);
+  bool isUnsigned = element.isUnsignedInteger();
+  value = isUnsigned ? Value(arith::IndexCastUIOp::create(builder, type, value))
+                     : arith::IndexCastOp::create(builder, type, value);
+  if (element.getIntOrFloatBitWidth() < 64)
+    return value;
+  if (!isUnsigned)
+    return indices.emit(
+        min(max(indices.bind(value), -kFarOutside), kFarOutside));
+  std::array both = {value, indices.emit(kFarOutside)};
+  indices.splatAlike(both);
+  return arith::MinUIOp::create(builder, both[0], both[1]);
+}
+
+Expr ElementEmitter::emitClampedStart(Value tensor, ArrayRef<Expr> index,
+                                      const Expr &last) {
+  if (last == 0)
+    return 0;
+  Expr start = indices.bind(emitDataAsIndex(tensor, index));
+  return indices.bindNonNegative(indices.emit(max(min(start, last), 0)));
+}
+
+Value ElementEmitter::emitDynamicSlice(mhlo::DynamicSliceOp op,
+                                       ArrayRef<Expr> index) {
+  Shape from = getShape(op.getOperand());
+  Shape sizes = getShape(op.getType());
+  Index inner;
+  for (auto [dim, start] : llvm::enumerate(op.getStartIndices())) {
+    int64_t stride = op.getStrides() ? (*op.getStrides())[dim] : 1;
+    Expr span = (sizes[dim] - 1) * stride + 1;
+    inner.push_back(emitClampedStart(start, {}, from[dim] - span) +
+                    index[dim] * stride);
+  }
+  return emit(op.getOperand(), inner);
+}
+
+Value ElementEmitter::emitDynamicUpdateSlice(mhlo::DynamicUpdateSliceOp op,
+                                             ArrayRef<Expr> index) {
+  Shape shape = getShape(op.getOperand());
+  Shape sizes = getShape(op.getUpdate());
+  Index inner;
+  for (auto [dim, start] : llvm::enumerate(op.getStartIndices()))
+    inner.push_back(index[dim] -
+                    emitClampedStart(start, {}, shape[dim] - sizes[dim]));
+  return emitIf(
+      emitIsInside(inner, sizes), [&] { return emit(op.getUpdate(), inner); },
+      emit(op.getOperand(), index));
+}
+
+namespace {
+/// What gather and scatter have in common: windows of an operand, one for each
+/// vector in a tensor of start indices.
+struct Windows {
+  Value operand;
+  Value starts;
+  int64_t vectorDim;
+  /// The dimensions of the gathered or scattered tensor that run in a window.
+  ArrayRef<int64_t> windowDims;
+  /// The dimensions of the operand in which a window has no extent.
+  ArrayRef<int64_t> collapsedDims;
+  ArrayRef<int64_t> operandBatchDims;
+  ArrayRef<int64_t> startsBatchDims;
+
+  /// The index in `starts` of entry `component` of the vector for `index`.
+  Index getStartsIndex(ArrayRef<Expr> index, int64_t component) const {
+    Index result = select(index, getOtherDims(index.size(), windowDims));
+    if (result.size() < getShape(starts).size())
+      result.insert(result.begin() + vectorDim, component);
+    return result;
+  }
+
+  /// Spreads the window's entries of `values` over the operand's dimensions.
+  Index spread(ArrayRef<Expr> values, const Expr &collapsed) const {
+    Index result(getShape(operand).size(), collapsed);
+    for (auto [to, from] : llvm::zip_equal(
+             getOtherDims(result.size(), collapsedDims, operandBatchDims),
+             windowDims))
+      result[to] = values[from];
+    return result;
+  }
+
+  /// The index in the operand, if the window for `index` starts at 0.
+  Index getUnshiftedIndex(ArrayRef<Expr> index) const {
+    Index result = spread(index, 0);
+    Index startsIndex = getStartsIndex(index, 0);
+    for (auto [to, from] : llvm::zip_equal(operandBatchDims, startsBatchDims))
+      result[to] = startsIndex[from];
+    return result;
+  }
+};
+} // namespace
+
+Value ElementEmitter::emitGather(mhlo::GatherOp op, ArrayRef<Expr> index) {
+  auto dims = op.getDimensionNumbers();
+  Windows windows{op.getOperand(),
+                  op.getStartIndices(),
+                  dims.getIndexVectorDim(),
+                  dims.getOffsetDims(),
+                  dims.getCollapsedSliceDims(),
+                  dims.getOperandBatchingDims(),
+                  dims.getStartIndicesBatchingDims()};
+  Shape shape = getShape(op.getOperand());
+  Shape sizes = windows.spread(getShape(op.getType()), 1);
+  Index inner = windows.getUnshiftedIndex(index);
+  for (auto [component, dim] : llvm::enumerate(dims.getStartIndexMap()))
+    inner[dim] += emitClampedStart(
+        windows.starts,
+        windows.getStartsIndex(index, static_cast<int64_t>(component)),
+        shape[dim] - sizes[dim]);
+  return emit(op.getOperand(), inner);
+}
+
+void ElementEmitter::emitScatterUpdate(mhlo::ScatterOp scatter,
+                                       ArrayRef<Expr> index,
+                                       ValueRange buffers) {
+  auto dims = scatter.getScatterDimensionNumbers();
+  Windows windows{scatter.getInputs().front(),
+                  scatter.getScatterIndices(),
+                  dims.getIndexVectorDim(),
+                  dims.getUpdateWindowDims(),
+                  dims.getInsertedWindowDims(),
+                  dims.getInputBatchingDims(),
+                  dims.getScatterIndicesBatchingDims()};
+  Index target = windows.getUnshiftedIndex(index);
+  for (auto [component, dim] :
+       llvm::enumerate(dims.getScatterDimsToOperandDims()))
+    target[dim] += indices.bind(emitDataAsIndex(
+        windows.starts,
+        windows.getStartsIndex(index, static_cast<int64_t>(component))));
+
+  emitIf(emitIsInside(target, getShape(windows.operand)), [&] {
+    SmallVector<Value> current;
+    SmallVector<Value> updates;
+    for (auto [buffer, type, update] :
+         llvm::zip(buffers, scatter.getResultTypes(), scatter.getUpdates())) {
+      current.push_back(load(buffer, type, target));
+      updates.push_back(emit(update, index));
+    }
+    for (auto [element, buffer, type] :
+         llvm::zip(combine(scatter.getUpdateComputation(), current, updates),
+                   buffers, scatter.getResultTypes()))
+      store(element, buffer, type, target);
+    return Value();
+  });
+}
+
+} // namespace mlir::hlo

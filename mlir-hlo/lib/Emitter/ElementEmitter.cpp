@@ -1,0 +1,189 @@
+#include "mlir-hlo/Emitter/ElementEmitter.h"
+
+#include "mlir-hlo/Analysis/OpKinds.h"
+#include "mlir-hlo/Dialect/mhlo/Shapes.h"
+#include "mlir-hlo/Emitter/Arithmetic.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+namespace mlir::hlo {
+
+ElementEmitter::Scope::Scope(ElementEmitter &emitter, Value mask)
+    : emitter(emitter) {
+  if (!mask)
+    mask = emitter.scopes.back().mask;
+  emitter.scopes.emplace_back().mask = mask;
+}
+
+void ElementEmitter::define(Value tensor, Reader reader) {
+  scopes.back().readers[tensor] = std::move(reader);
+}
+
+void ElementEmitter::defineStored(Value tensor, Value buffer) {
+  define(tensor, [this, tensor, buffer](ArrayRef<Expr> index) {
+    return load(buffer, tensor.getType(), index);
+  });
+}
+
+void ElementEmitter::remember(Value tensor, ArrayRef<Expr> index,
+                              Value element) {
+  scopes.back().elements[tensor][Index(index)] = element;
+}
+
+Value ElementEmitter::emit(Value tensor, ArrayRef<Expr> index) {
+  Index key(index);
+  Reader reader;
+  for (ScopeState &scope : llvm::reverse(scopes)) {
+    if (auto known = scope.elements.find(tensor); known != scope.elements.end())
+      if (auto found = known->second.find(key); found != known->second.end())
+        return found->second;
+    if (!reader)
+      reader = scope.readers.lookup(tensor);
+  }
+  Value element =
+      reader ? reader(index) : emitOp(tensor.getDefiningOp(), index);
+  remember(tensor, index, element);
+  return element;
+}
+
+Value ElementEmitter::emitOp(Operation *op, ArrayRef<Expr> index) {
+  if (isView(op))
+    return emit(op->getOperand(0), getViewedIndex(op, index));
+  return TypeSwitch<Operation *, Value>(op)
+      .Case([&](mhlo::ConstantOp constant) {
+        return emitConstant(builder,
+                            constant.getValue().getSplatValue<Attribute>());
+      })
+      .Case([&](mhlo::IotaOp iota) {
+        return emitIndexAsData(index[iota.getIotaDimension()],
+                               iota.getType().getElementType());
+      })
+      .Case([&](mhlo::SizesOp sizes) { return emitSizes(sizes, index); })
+      .Case([&](mhlo::CopyOp copy) { return emit(copy.getOperand(), index); })
+      .Case([&](mhlo::ConcatenateOp op) { return emitConcatenate(op, index); })
+      .Case([&](mhlo::PadOp op) { return emitPad(op, index); })
+      .Case([&](mhlo::GatherOp op) { return emitGather(op, index); })
+      .Case(
+          [&](mhlo::DynamicSliceOp op) { return emitDynamicSlice(op, index); })
+      .Case([&](mhlo::DynamicUpdateSliceOp op) {
+        return emitDynamicUpdateSlice(op, index);
+      })
+      .Default([&](Operation *op) { return emitElementwiseOp(op, index); });
+}
+
+Value ElementEmitter::emitElementwiseOp(Operation *op, ArrayRef<Expr> index) {
+  // Select and clamp also take scalar operands.
+  auto operands = llvm::map_to_vector(op->getOperands(), [&](Value operand) {
+    return emit(operand, index.take_front(
+                             cast<ShapedType>(operand.getType()).getRank()));
+  });
+  indices.splatAlike(operands);
+  return emitElementwise(builder, op, operands);
+}
+
+Value ElementEmitter::emitIndexAsData(const Expr &value, Type element) {
+  Value index = indices.emit(value);
+  Type i64 = builder.getI64Type();
+  auto vector = dyn_cast<VectorType>(index.getType());
+  Value integer = arith::IndexCastOp::create(
+      builder, vector ? vector.clone(i64) : i64, index);
+  return emitConvert(builder, integer, i64, element);
+}
+
+Value ElementEmitter::emitSizes(mhlo::SizesOp op, ArrayRef<Expr> index) {
+  ArrayRef<Expr> sizes = op.getValues();
+  Expr chosen = sizes.empty() ? 0 : sizes.front();
+  for (size_t next = 1; next < sizes.size(); ++next) {
+    Expr isReached = isPositive(index[0] + 1 - static_cast<int64_t>(next));
+    chosen += isReached * (sizes[next] - sizes[next - 1]);
+  }
+  return emitIndexAsData(chosen, op.getType().getElementType());
+}
+
+SmallVector<Value> ElementEmitter::combine(Region &reducer, ValueRange lhs,
+                                           ValueRange rhs) {
+  SmallVector<Value> arguments = lhs;
+  llvm::append_range(arguments, rhs);
+  indices.splatAlike(arguments);
+  return emitRegion(builder, reducer, arguments);
+}
+
+Value ElementEmitter::selectActive(Value active, Value inactive) {
+  Value mask = scopes.back().mask;
+  if (!mask)
+    return active;
+  return arith::SelectOp::create(builder, mask, indices.splat(active),
+                                 indices.splat(inactive));
+}
+
+static Value createSplatConstant(ImplicitLocOpBuilder &builder, VectorType type,
+                                 Attribute element) {
+  return arith::ConstantOp::create(builder,
+                                   SplatElementsAttr::get(type, element));
+}
+
+static Value orAllLanes(ImplicitLocOpBuilder &builder, Value mask,
+                        int64_t lanes) {
+  return mask ? mask
+              : createSplatConstant(builder,
+                                    VectorType::get(lanes, builder.getI1Type()),
+                                    builder.getBoolAttr(true));
+}
+
+Value ElementEmitter::load(Value buffer, Type type, ArrayRef<Expr> index) {
+  Expr offset = indices.simplify(getStorageOffset(type, index));
+  Expr firstOffset = offset - indices.getLane();
+  Type element = getElementTypeOrSelf(type);
+  auto vector =
+      VectorType::get(indices.getLaneCount(), getStorageType(element));
+  Value mask = scopes.back().mask;
+  auto zeros = [&] {
+    return createSplatConstant(builder, vector,
+                               builder.getZeroAttr(vector.getElementType()));
+  };
+
+  Value stored;
+  if (indices.isUniform(offset))
+    stored = memref::LoadOp::create(builder, buffer, indices.emit(offset));
+  else if (!indices.isUniform(firstOffset))
+    stored = vector::GatherOp::create(
+        builder, vector, buffer, indices.emit(0), indices.emit(offset),
+        orAllLanes(builder, mask, indices.getLaneCount()), zeros());
+  else if (mask)
+    stored = vector::MaskedLoadOp::create(
+        builder, vector, buffer, indices.emit(firstOffset), mask, zeros());
+  else
+    stored = vector::LoadOp::create(builder, vector, buffer,
+                                    indices.emit(firstOffset));
+  return emitFromStorage(builder, stored, element);
+}
+
+void ElementEmitter::store(Value element, Value buffer, Type type,
+                           ArrayRef<Expr> index) {
+  Expr offset = indices.simplify(getStorageOffset(type, index));
+  Expr firstOffset = offset - indices.getLane();
+  Value stored = emitToStorage(builder, element, getElementTypeOrSelf(type));
+  Value mask = scopes.back().mask;
+
+  if (indices.isUniform(offset)) {
+    // Only the first lane is at a valid index, or the offsets would differ.
+    if (isa<VectorType>(stored.getType()))
+      stored = vector::ExtractOp::create(builder, stored, 0);
+    memref::StoreOp::create(builder, stored, buffer, indices.emit(offset));
+  } else if (!indices.isUniform(firstOffset)) {
+    vector::ScatterOp::create(builder, Type(), buffer, indices.emit(0),
+                              indices.emit(offset),
+                              orAllLanes(builder, mask, indices.getLaneCount()),
+                              indices.splat(stored));
+  } else if (mask) {
+    vector::MaskedStoreOp::create(builder, buffer, indices.emit(firstOffset),
+                                  mask, indices.splat(stored));
+  } else {
+    vector::StoreOp::create(builder, indices.splat(stored), buffer,
+                            indices.emit(firstOffset));
+  }
+}
+
+} // namespace mlir::hlo

@@ -1,0 +1,83 @@
+#include "WeightAnalysis.h"
+#include "mlir-hlo/Analysis/OpKinds.h"
+#include "mlir-hlo/Dialect/mhlo/Shapes.h"
+#include "mlir-hlo/Transforms/Passes.h"
+
+namespace mlir::hlo {
+
+#define GEN_PASS_DEF_ASSIGNLAYOUTSPASS
+#include "mlir-hlo/Transforms/Passes.h.inc"
+
+int64_t LayoutPolicy::getPanelWidth(int64_t columns, Type accumulator) const {
+  // Sums of small integers get as many lanes as those of 32-bit ones.
+  int64_t bytes = std::max(4U, accumulator.getIntOrFloatBitWidth() / 8);
+  int64_t width = std::max<int64_t>(panelBytes / bytes, 1);
+  while (ShapedType::isStatic(columns) && width >= 2 * columns && width > 1 &&
+         width * bytes > vectorBytes)
+    width /= 2;
+  return width;
+}
+
+static void copyToLayout(OpOperand &operand, const Layout &layout) {
+  ImplicitLocOpBuilder builder(operand.getOwner()->getLoc(),
+                               operand.getOwner());
+  Value tensor = operand.get();
+  Type type =
+      getTensorType(getShape(tensor), getElementTypeOrSelf(tensor), layout);
+  operand.set(mhlo::CopyOp::create(builder, type, tensor));
+}
+
+/// Whether `tensor` can be the last value of a contraction's epilogue.
+static bool endsEpilogue(Value tensor) {
+  Operation *op = tensor.getDefiningOp();
+  if (!op || !tensor.hasOneUse())
+    return false;
+  return isa<mhlo::DotGeneralOp>(op) ||
+         ((isReshape(op) || mhlo::isElementwise(op)) &&
+          llvm::any_of(op->getOperands(), endsEpilogue));
+}
+
+/// Whether rows of the transposed tensor are joined into longer ones. Reading
+/// those in the operand's own order would take a division for each element.
+static bool hasJoinedRows(mhlo::TransposeOp transpose) {
+  ArrayRef<int64_t> permutation = transpose.getPermutation();
+  if (permutation.empty() ||
+      permutation.back() + 1 != std::ssize(permutation) ||
+      !transpose->hasOneUse())
+    return false;
+  auto reshape = dyn_cast<mhlo::ReshapeOp>(*transpose->user_begin());
+  return reshape && reshape.getType().getRank() > 0 &&
+         getShape(reshape.getType()).back() !=
+             getShape(transpose.getType()).back();
+}
+
+namespace {
+struct AssignLayoutsPass : impl::AssignLayoutsPassBase<AssignLayoutsPass> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    func::FuncOp function = getOperation();
+    if (failed(checkSymbolicShapes(function)))
+      return signalPassFailure();
+
+    WeightAnalysis weights(function);
+    for (auto dot : function.getOps<mhlo::DotGeneralOp>())
+      if (panelBytes > 0 && isNormalized(dot) &&
+          weights.isWorthStoring(dot.getRhs()) && !weights.isFixed(dot))
+        packIntoPanels(dot);
+
+    for (auto transpose : function.getOps<mhlo::TransposeOp>())
+      if (hasJoinedRows(transpose) && endsEpilogue(transpose.getOperand()))
+        copyToLayout(transpose->getOpOperand(0),
+                     {llvm::to_vector(transpose.getPermutation()), {}});
+  }
+
+  void packIntoPanels(mhlo::DotGeneralOp dot) {
+    int64_t width = LayoutPolicy{panelBytes, vectorBytes}.getPanelWidth(
+        dot.getType().getDimSize(2), getAccumulatorType(dot));
+    copyToLayout(dot.getRhsMutable(), {{0, 2, 1}, {{2, width}}});
+  }
+};
+} // namespace
+
+} // namespace mlir::hlo

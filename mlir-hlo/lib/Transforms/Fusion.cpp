@@ -1,0 +1,139 @@
+#include "FusionPlan.h"
+#include "mlir-hlo/Analysis/OpKinds.h"
+#include "mlir-hlo/Dialect/mhlo/Shapes.h"
+#include "mlir-hlo/Transforms/Passes.h"
+#include "mlir/Analysis/TopologicalSortUtils.h"
+#include "mlir/IR/IRMapping.h"
+
+namespace mlir::hlo {
+
+#define GEN_PASS_DEF_FUSIONPASS
+#include "mlir-hlo/Transforms/Passes.h.inc"
+
+/// Clones `op` after the ops of `members` that it reads. This order depends
+/// only on the graph, so the same computation always gives the same body.
+static void cloneWithOperands(OpBuilder &builder, Operation *op,
+                              const DenseSet<Operation *> &members,
+                              IRMapping &mapping,
+                              SmallVectorImpl<Value> &inputs) {
+  if (mapping.contains(op))
+    return;
+  for (Value operand : op->getOperands()) {
+    if (members.contains(operand.getDefiningOp())) {
+      cloneWithOperands(builder, operand.getDefiningOp(), members, mapping,
+                        inputs);
+    } else if (!mapping.contains(operand)) {
+      inputs.push_back(operand);
+      mapping.map(operand, builder.getBlock()->addArgument(operand.getType(),
+                                                           operand.getLoc()));
+    }
+  }
+  builder.clone(*op, mapping);
+}
+
+/// Numbers the symbols in the body in order of appearance, and passes them in.
+static void isolateSymbols(mhlo::FusionOp fusion) {
+  SmallVector<Type> outerTypes(fusion.getResultTypes());
+  llvm::MapVector<unsigned, unsigned> numbers;
+  substituteSymbols(fusion, [&](unsigned symbol) {
+    return Expr::symbol(
+        numbers.try_emplace(symbol, numbers.size()).first->second);
+  });
+  for (auto [result, type] : llvm::zip(fusion.getResults(), outerTypes))
+    result.setType(type);
+  ImplicitLocOpBuilder builder(fusion.getLoc(), fusion);
+  for (unsigned symbol : llvm::make_first_range(numbers))
+    fusion.getSymbolsMutable().append(
+        mhlo::ExtentOp::create(builder, Expr::symbol(symbol)).getResult());
+}
+
+/// Builds the fusion for `group` before `anchor`. The old ops stay.
+static mhlo::FusionOp outline(const FusionGroup &group, Operation *anchor) {
+  ImplicitLocOpBuilder builder(group.ops.back()->getLoc(), anchor);
+  auto fusion =
+      mhlo::FusionOp::create(builder, ValueRange(group.results).getTypes(),
+                             ValueRange(), ValueRange(), group.kind);
+  builder.createBlock(&fusion.getBody());
+  DenseSet<Operation *> members(llvm::from_range, group.ops);
+  IRMapping mapping;
+  SmallVector<Value> inputs;
+  SmallVector<Value> results;
+  for (Value result : group.results) {
+    cloneWithOperands(builder, result.getDefiningOp(), members, mapping,
+                      inputs);
+    results.push_back(mapping.lookup(result));
+  }
+  mhlo::ReturnOp::create(builder, results);
+  fusion.getInputsMutable().assign(inputs);
+  return fusion;
+}
+
+/// Fuses `ops`, all of which come before `anchor`.
+static void fuse(ArrayRef<Operation *> ops, Operation *anchor) {
+  std::deque<FusionGroup> groups = planFusions(ops);
+  llvm::sort(groups, [](const FusionGroup &lhs, const FusionGroup &rhs) {
+    return lhs.ops.back()->isBeforeInBlock(rhs.ops.back());
+  });
+  SmallVector<Operation *> fusions;
+  for (const FusionGroup &group : groups)
+    fusions.push_back(outline(group, anchor));
+  for (auto [group, fusion] : llvm::zip(groups, fusions))
+    for (auto [old, result] : llvm::zip(group.results, fusion->getResults()))
+      old.replaceAllUsesWith(result);
+  for (Operation *op : llvm::reverse(ops))
+    op->erase();
+
+  if (!fusions.empty())
+    sortTopologically(anchor->getBlock(),
+                      {fusions.front()->getIterator(), anchor->getIterator()});
+  for (Operation *fusion : fusions)
+    isolateSymbols(cast<mhlo::FusionOp>(fusion));
+}
+
+/// Gives each user its own generator, right before it. Then none is stored just
+/// because host code runs between it and a user, and equal layers stay equal.
+static void sinkGenerators(Block &block) {
+  for (Operation &op : llvm::make_early_inc_range(llvm::reverse(block))) {
+    if (!isGenerator(&op))
+      continue;
+    for (OpOperand &use : llvm::make_early_inc_range(op.getUses()))
+      use.set(OpBuilder(use.getOwner()).clone(op)->getResult(0));
+    op.erase();
+  }
+}
+
+namespace {
+struct FusionPass : impl::FusionPassBase<FusionPass> {
+  void runOnOperation() override {
+    func::FuncOp function = getOperation();
+    if (failed(checkSymbolicShapes(function)))
+      return signalPassFailure();
+    for (auto dot : function.getOps<mhlo::DotGeneralOp>()) {
+      if (!isNormalized(dot)) {
+        dot.emitOpError("needs --mhlo-normalize-contractions before fusion");
+        return signalPassFailure();
+      }
+    }
+    for (Block &block : function.getBody())
+      fuseBlock(block);
+  }
+
+  /// Host code that reads a result ends a run of ops that may fuse.
+  static void fuseBlock(Block &block) {
+    sinkGenerators(block);
+    SetVector<Operation *> run;
+    for (Operation *op : llvm::to_vector(llvm::make_pointer_range(block))) {
+      if (isFusible(op)) {
+        run.insert(op);
+      } else if (op->hasTrait<OpTrait::IsTerminator>() ||
+                 llvm::any_of(op->getOperands(), [&](Value operand) {
+                   return run.contains(operand.getDefiningOp());
+                 })) {
+        fuse(run.takeVector(), op);
+      }
+    }
+  }
+};
+} // namespace
+
+} // namespace mlir::hlo

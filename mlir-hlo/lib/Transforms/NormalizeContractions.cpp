@@ -1,0 +1,115 @@
+#include "mlir-hlo/Analysis/OpKinds.h"
+#include "mlir-hlo/Dialect/mhlo/Shapes.h"
+#include "mlir-hlo/Symbolic/Indexing.h"
+#include "mlir-hlo/Transforms/Passes.h"
+
+namespace mlir::hlo {
+
+#define GEN_PASS_DEF_NORMALIZECONTRACTIONSPASS
+#include "mlir-hlo/Transforms/Passes.h.inc"
+
+static Value reshape(ImplicitLocOpBuilder &builder, Value tensor,
+                     ArrayRef<Expr> shape) {
+  Type type = getTensorType(shape, getElementTypeOrSelf(tensor));
+  return mhlo::ReshapeOp::create(builder, type, tensor);
+}
+
+static Value convert(ImplicitLocOpBuilder &builder, Value tensor, Type to) {
+  return mhlo::ConvertOp::create(builder, getTensorType(getShape(tensor), to),
+                                 tensor);
+}
+
+/// Views `tensor` with one dimension for each group of its dimensions.
+static Value collapse(ImplicitLocOpBuilder &builder, Value tensor,
+                      ArrayRef<ArrayRef<int64_t>> groups) {
+  Shape shape = getShape(tensor);
+  SmallVector<int64_t> permutation;
+  Shape collapsed;
+  for (ArrayRef<int64_t> group : groups) {
+    llvm::append_range(permutation, group);
+    collapsed.push_back(product(select(shape, group)));
+  }
+  Type type =
+      getTensorType(select(shape, permutation), getElementTypeOrSelf(tensor));
+  Value ordered = mhlo::TransposeOp::create(builder, type, tensor, permutation);
+  return reshape(builder, ordered, collapsed);
+}
+
+static Value sumLastDimension(ImplicitLocOpBuilder &builder, Value tensor) {
+  Shape shape = getShape(tensor);
+  shape.pop_back();
+  Type element = getElementTypeOrSelf(tensor);
+  RankedTensorType scalar = getTensorType({}, element);
+  Value zero = mhlo::ConstantOp::create(
+      builder, scalar, cast<ElementsAttr>(builder.getZeroAttr(scalar)));
+  auto reduce = mhlo::ReduceOp::create(
+      builder, getTensorType(shape, element), tensor, zero,
+      builder.getDenseI64ArrayAttr(static_cast<int64_t>(shape.size())));
+  OpBuilder::InsertionGuard guard(builder);
+  Block *body = builder.createBlock(&reduce.getBody(), {}, {scalar, scalar},
+                                    {builder.getLoc(), builder.getLoc()});
+  Value sum = mhlo::AddOp::create(builder, scalar, body->getArgument(0),
+                                  body->getArgument(1));
+  mhlo::ReturnOp::create(builder, sum);
+  return reduce.getResult(0);
+}
+
+/// Contracts [B, M, K] with [B, K, 1].
+static Value multiplyByColumn(ImplicitLocOpBuilder &builder,
+                              mhlo::DotGeneralOp dot, Value lhs, Value rhs) {
+  Type accumulator = getAccumulatorType(dot);
+  Shape shape = getShape(lhs);
+  Type type = getTensorType(shape, accumulator);
+  Value column = reshape(builder, rhs, {shape[0], shape[2]});
+  Value repeated = mhlo::BroadcastInDimOp::create(
+      builder, type, convert(builder, column, accumulator),
+      ArrayRef<int64_t>{0, 2});
+  Value products = mhlo::MulOp::create(
+      builder, type, convert(builder, lhs, accumulator), repeated);
+  return convert(builder, sumLastDimension(builder, products),
+                 getElementTypeOrSelf(dot.getType()));
+}
+
+/// Contracts [B, M, K] with [B, K, N].
+static Value multiplyMatrices(ImplicitLocOpBuilder &builder,
+                              mhlo::DotGeneralOp dot, Value lhs, Value rhs) {
+  Shape shape = getShape(lhs);
+  shape[2] = getShape(rhs)[2];
+  return mhlo::DotGeneralOp::create(
+      builder, getTensorType(shape, getElementTypeOrSelf(dot.getType())), lhs,
+      rhs, getNormalDimensions(dot.getContext()));
+}
+
+static void normalize(mhlo::DotGeneralOp dot) {
+  ImplicitLocOpBuilder builder(dot.getLoc(), dot);
+  mhlo::DotDimensionNumbersAttr dims = dot.getDotDimensionNumbers();
+  ArrayRef<int64_t> lhsBatch = dims.getLhsBatchingDimensions();
+  ArrayRef<int64_t> rhsBatch = dims.getRhsBatchingDimensions();
+  ArrayRef<int64_t> lhsDepth = dims.getLhsContractingDimensions();
+  ArrayRef<int64_t> rhsDepth = dims.getRhsContractingDimensions();
+  SmallVector<int64_t> rows =
+      getOtherDims(getShape(dot.getLhs()).size(), lhsBatch, lhsDepth);
+  SmallVector<int64_t> columns =
+      getOtherDims(getShape(dot.getRhs()).size(), rhsBatch, rhsDepth);
+
+  Value lhs = collapse(builder, dot.getLhs(), {lhsBatch, rows, lhsDepth});
+  Value rhs = collapse(builder, dot.getRhs(), {rhsBatch, rhsDepth, columns});
+  Value result = getShape(rhs)[2] == 1
+                     ? multiplyByColumn(builder, dot, lhs, rhs)
+                     : multiplyMatrices(builder, dot, lhs, rhs);
+  dot.replaceAllUsesWith(reshape(builder, result, getShape(dot.getType())));
+  dot.erase();
+}
+
+namespace {
+struct NormalizeContractionsPass
+    : impl::NormalizeContractionsPassBase<NormalizeContractionsPass> {
+  void runOnOperation() override {
+    if (failed(checkSymbolicShapes(getOperation())))
+      return signalPassFailure();
+    getOperation().walk(normalize);
+  }
+};
+} // namespace
+
+} // namespace mlir::hlo

@@ -1,0 +1,36 @@
+#include "WeightAnalysis.h"
+
+#include "mlir-hlo/Analysis/OpKinds.h"
+#include "mlir-hlo/Dialect/mhlo/Weights.h"
+
+namespace mlir::hlo {
+
+WeightAnalysis::WeightAnalysis(func::FuncOp function) {
+  for (BlockArgument argument : function.getArguments())
+    if (function.getArgAttr(argument.getArgNumber(), mhlo::kWeightAttrName))
+      fixed[argument] = true;
+  for (Operation &op : function.getOps())
+    visit(&op);
+}
+
+void WeightAnalysis::visit(Operation *op) {
+  auto isStatic = [](Type type) {
+    auto tensor = dyn_cast<RankedTensorType>(type);
+    return tensor && tensor.hasStaticShape();
+  };
+  if (!isa<mhlo::MhloDialect>(op->getDialect()) || isa<mhlo::SizesOp>(op) ||
+      !isMemoryEffectFree(op) ||
+      !llvm::all_of(op->getResultTypes(), isStatic) ||
+      !llvm::all_of(op->getOperands(), [&](Value v) { return isFixed(v); }))
+    return;
+
+  bool isExpansion =
+      isGenerator(op) || (isa<mhlo::BroadcastInDimOp>(op) && !isReshape(op));
+  if (isView(op) || mhlo::isElementwise(op))
+    isExpansion |= llvm::none_of(op->getOperands(),
+                                 [&](Value v) { return isWorthStoring(v); });
+  for (Value result : op->getResults())
+    fixed[result] = !isExpansion;
+}
+
+} // namespace mlir::hlo
