@@ -4,6 +4,7 @@
 #include "disc/Plugins/Passes.h"
 #include "mlir-hlo/Bufferize/Passes.h"
 #include "mlir-hlo/Import/Passes.h"
+#include "mlir-hlo/Transforms/Passes.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Transforms/Passes.h"
 
@@ -22,7 +23,9 @@ Stage getImportStage() { return {"imported", hlo::buildImportPipeline}; }
 
 SmallVector<Stage> getTargetStages(const Target &target,
                                    const CompileOptions &options) {
-  auto fuse = [&](OpPassManager &pm) {};
+  auto fuse = [&](OpPassManager &pm) {
+    hlo::buildTensorPipeline(pm, target.getLayoutPolicy());
+  };
   auto bufferize = [](OpPassManager &pm) {
     pm.addPass(hlo::createLegalizeToLhloPass());
   };

@@ -1,0 +1,14 @@
+disc_add_backend(cpu
+  Architecture.cpp
+  AttachBinary.cpp
+  ExportKernels.cpp
+  GenerateKernels.cpp
+  Kernel.cpp
+  Plugin.cpp
+  Schedules/Column.cpp
+  Schedules/Contraction.cpp
+  Schedules/Loop.cpp
+  Schedules/Packing.cpp
+  Schedules/Row.cpp
+  Schedules/Scatter.cpp)
+disc_tablegen(disc-backend-cpu Passes.td Passes.h.inc "-gen-pass-decls -name Cpu")

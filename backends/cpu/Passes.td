@@ -1,0 +1,75 @@
+#ifndef DISC_BACKENDS_CPU_PASSES_TD
+#define DISC_BACKENDS_CPU_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+def ArchitectureOption : Option<"architecture", "architecture", "std::string",
+    "", "The CPU, as after the colon in --target; by default this machine's">;
+
+def GenerateKernelsPass : Pass<"disc-cpu-generate-kernels", "ModuleOp"> {
+  let summary = "Replaces each fusion by launches of CPU kernels";
+  let description = [{
+    A kernel is a function in the nested module `@kernels`, on flat buffers and
+    explicit vectors. It computes a range of work items, and knows nothing of
+    threads. Fusions with equal bodies share their kernels. Needs the execution
+    context.
+
+    ```mlir
+    lmhlo.fusion row ins(%x) outs(%y) symbols(%n) { ... }
+    ```
+    becomes
+    ```mlir
+    disc_ral.launch %context @kernels::@row_0 grid(%n) ...
+    module @kernels {
+      func.func @row_0(%x, %y, %scratch, %n, %begin, %end) { ... }
+    }
+    ```
+  }];
+  let options = [ArchitectureOption];
+  let dependentDialects = [
+    "arith::ArithDialect", "disc_ral::RalDialect", "func::FuncDialect",
+    "LLVM::LLVMDialect", "math::MathDialect", "memref::MemRefDialect",
+    "scf::SCFDialect", "vector::VectorDialect"
+  ];
+}
+
+def ExportKernelsPass : Pass<"disc-cpu-export-kernels", "ModuleOp"> {
+  let summary = "Gives each kernel the signature that the CPU driver calls";
+  let description = [{
+    Runs on the module `@kernels`. Each kernel becomes private, and its name
+    goes to a `disc_cpu_kernel` that unpacks the arguments and calls it.
+
+    ```mlir
+    func.func @row_0(%x: memref<?xf32>, ...)
+    ```
+    becomes
+    ```mlir
+    func.func private @row_0.body(%x: memref<?xf32>, ...)
+    func.func @row_0(%buffers: !llvm.ptr, %scalars: !llvm.ptr, %begin: index,
+                     %end: index, %scratch: !llvm.ptr)
+    ```
+  }];
+  let dependentDialects = ["arith::ArithDialect", "LLVM::LLVMDialect"];
+}
+
+def AttachBinaryPass : Pass<"disc-cpu-attach-binary", "ModuleOp"> {
+  let summary = "Compiles the kernels to a shared object";
+  let description = [{
+    Runs on the module `@kernels`, once that is in the LLVM dialect.
+
+    ```mlir
+    module @kernels { llvm.func @row_0 ... }
+    ```
+    becomes
+    ```mlir
+    module @kernels attributes {disc_ral.binary = "\7FELF..."} { ... }
+    ```
+  }];
+  let options = [
+    ArchitectureOption,
+    Option<"dumpPrefix", "dump-prefix", "std::string", "",
+           "Where to leave the LLVM IR and the assembly">
+  ];
+}
+
+#endif // DISC_BACKENDS_CPU_PASSES_TD

@@ -1,0 +1,22 @@
+// One schedule for each kind of fusion.
+
+#ifndef DISC_BACKENDS_CPU_SCHEDULES_SCHEDULES_H
+#define DISC_BACKENDS_CPU_SCHEDULES_SCHEDULES_H
+
+#include "Kernel.h"
+
+namespace mlir::disc::cpu {
+
+void scheduleLoop(FusionCode &code);
+void scheduleRow(FusionCode &code);
+void scheduleColumn(FusionCode &code);
+void scheduleContraction(FusionCode &code);
+void scheduleScatter(FusionCode &code);
+
+/// Fills and launches `kernel`, which runs `body` for each index in `shape`.
+void launchOverElements(Kernel &kernel, ArrayRef<Expr> shape,
+                        function_ref<void(ArrayRef<Expr>)> body);
+
+} // namespace mlir::disc::cpu
+
+#endif // DISC_BACKENDS_CPU_SCHEDULES_SCHEDULES_H
