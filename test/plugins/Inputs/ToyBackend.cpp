@@ -4,9 +4,8 @@
 #include "disc-ral/Dialect/RalOps.h"
 #include "disc/Plugins/Backend.h"
 #include "mlir-hlo/Dialect/lmhlo/LhloOps.h"
+#include "mlir-hlo/Transforms/Passes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
-
-struct mlir::hlo::LayoutPolicy {};
 
 using namespace mlir;
 

@@ -1,0 +1,63 @@
+"""What compiled host code does between launches: sizes, arenas and outputs."""
+
+import numpy as np
+import pytest
+
+import disc
+
+# An n x n matrix, where n is data.
+SQUARE = """
+func.func @main(%n: tensor<1xi64>) -> tensor<?x?xf32> {
+  %shape = stablehlo.concatenate %n, %n, dim = 0 : (tensor<1xi64>, tensor<1xi64>) -> tensor<2xi64>
+  %y = stablehlo.dynamic_iota %shape, dim = 1 : (tensor<2xi64>) -> tensor<?x?xf32>
+  return %y : tensor<?x?xf32>
+}
+"""
+
+# As many counting numbers as the sum of the input, which a kernel computes.
+COUNT = """
+func.func @main(%x: tensor<?xi32>) -> tensor<?xi32> {
+  %zero = stablehlo.constant dense<0> : tensor<i32>
+  %sum = stablehlo.reduce(%x init: %zero) applies stablehlo.add across dimensions = [0]
+      : (tensor<?xi32>, tensor<i32>) -> tensor<i32>
+  %shape = stablehlo.reshape %sum : (tensor<i32>) -> tensor<1xi32>
+  %y = stablehlo.dynamic_iota %shape, dim = 0 : (tensor<1xi32>) -> tensor<?xi32>
+  return %y : tensor<?xi32>
+}
+"""
+
+ALIASES = """
+func.func @main(%x: tensor<?xf32>)
+    -> (tensor<?xf32>, tensor<?xf32>, tensor<?xf32>, tensor<3xi1>) {
+  %y = stablehlo.negate %x : tensor<?xf32>
+  %flags = stablehlo.constant dense<[true, false, true]> : tensor<3xi1>
+  return %y, %x, %y, %flags : tensor<?xf32>, tensor<?xf32>, tensor<?xf32>, tensor<3xi1>
+}
+"""
+
+
+def test_extent_that_a_kernel_computes():
+    model = disc.compile(COUNT)
+    for values in ([], [1], [40, 2, 900]):
+        result = model(np.array(values, np.int32))
+        np.testing.assert_array_equal(result, np.arange(sum(values)))
+    with pytest.raises(disc.Error, match="-3"):
+        model(np.array([1, -4], np.int32))
+
+
+# Wrapped to 64 bits, the bytes of the first two would be 0.
+@pytest.mark.parametrize("n", [2**31, 2**32, 2**63 - 1])
+def test_size_that_overflows(n):
+    model = disc.compile(SQUARE)
+    with pytest.raises(disc.Error, match=r"overflow|too large"):
+        model(np.array([n]))
+    np.testing.assert_array_equal(model(np.array([2])), [[0, 1], [0, 1]])
+
+
+def test_outputs_own_their_memory():
+    x = np.arange(5, dtype=np.float32)
+    first, same, second, flags = disc.compile(ALIASES)(x)
+    np.testing.assert_array_equal([first, same, second], [-x, x, -x])
+    np.testing.assert_array_equal(flags, [True, False, True])
+    assert not np.shares_memory(first, second)
+    assert not np.shares_memory(same, x)
