@@ -1,4 +1,5 @@
 #include "disc/Plugins/Passes.h"
+#include "mlir-hlo/Dialect/mhlo/Weights.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/BuiltinOps.h"
 
@@ -6,8 +7,6 @@ namespace mlir::disc {
 
 #define GEN_PASS_DEF_SELECTENTRYPASS
 #include "disc/Plugins/Passes.h.inc"
-
-constexpr StringLiteral kWeightAttrName = "mhlo.weight";
 
 namespace {
 
@@ -71,9 +70,9 @@ static LogicalResult markWeights(func::FuncOp entry, StringRef specification) {
                   << entry.getNumArguments();
 
   for (unsigned index = first; index <= last; ++index) {
-    if (entry.getArgAttr(index, kWeightAttrName))
+    if (entry.getArgAttr(index, mhlo::kWeightAttrName))
       return fail() << "argument " << index << " is already a weight";
-    entry.setArgAttr(index, kWeightAttrName,
+    entry.setArgAttr(index, mhlo::kWeightAttrName,
                      StringAttr::get(entry.getContext(),
                                      name.empty() ? Twine(index) : name));
   }
@@ -82,15 +81,21 @@ static LogicalResult markWeights(func::FuncOp entry, StringRef specification) {
 
 /// This also covers the weights that the source itself marks.
 static LogicalResult verifyWeights(func::FuncOp entry) {
+  if (entry->hasAttr(mhlo::kInitializerAttrName))
+    return entry.emitError("an initializer cannot be the entry");
   DenseMap<StringAttr, size_t> indices;
   for (auto [index, type] : llvm::enumerate(entry.getArgumentTypes())) {
-    Attribute mark = entry.getArgAttr(index, kWeightAttrName);
+    if (entry.getArgAttr(index, mhlo::kPreparedAttrName))
+      return entry.emitError()
+             << "argument " << index << " has the attribute "
+             << mhlo::kPreparedAttrName << ", which only the compiler may set";
+    Attribute mark = entry.getArgAttr(index, mhlo::kWeightAttrName);
     if (!mark)
       continue;
     auto name = dyn_cast<StringAttr>(mark);
     if (!name)
-      return entry.emitError() << kWeightAttrName << " of argument " << index
-                               << " must be a string";
+      return entry.emitError() << mhlo::kWeightAttrName << " of argument "
+                               << index << " must be a string";
     auto shaped = dyn_cast<ShapedType>(type);
     if (!shaped || !shaped.hasStaticShape())
       return entry.emitError() << "a weight needs a static shape, but argument "

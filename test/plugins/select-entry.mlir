@@ -37,6 +37,20 @@
 // RUN: not disc-opt %t/dense.mlir --disc-select-entry=weights=1-0 2>&1 | FileCheck %s --check-prefix=SYNTAX
 // SYNTAX: expected INDEX, INDEX=NAME or FIRST-LAST
 
+// RUN: not disc-opt %t/hoisted.mlir --disc-select-entry 2>&1 | FileCheck %s --check-prefix=PREPARED
+// PREPARED: error: argument 0 has the attribute mhlo.prepared, which only the compiler may set
+
+// RUN: not disc-opt %t/hoisted.mlir --disc-select-entry=entry=prepare 2>&1 | FileCheck %s --check-prefix=INITIALIZER
+// INITIALIZER: error: an initializer cannot be the entry
+
+//--- hoisted.mlir
+func.func @main(%w: tensor<2xf32> {mhlo.prepared = 0}) {
+  return
+}
+func.func @prepare() attributes {mhlo.initializer} {
+  return
+}
+
 //--- two.mlir
 func.func @main(%flag: i1) {
   return

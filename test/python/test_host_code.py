@@ -5,11 +5,11 @@ import pytest
 
 import disc
 
-# An n x n matrix, where n is data.
-SQUARE = """
-func.func @main(%n: tensor<1xi64>) -> tensor<?x?xf32> {
-  %shape = stablehlo.concatenate %n, %n, dim = 0 : (tensor<1xi64>, tensor<1xi64>) -> tensor<2xi64>
-  %y = stablehlo.dynamic_iota %shape, dim = 1 : (tensor<2xi64>) -> tensor<?x?xf32>
+# Operands with no elements can ask for a product of any size.
+PRODUCT = """
+func.func @main(%a: tensor<?x?xf32>, %b: tensor<?x?xf32>) -> tensor<?x?xf32> {
+  %y = stablehlo.dot_general %a, %b, contracting_dims = [1] x [0]
+      : (tensor<?x?xf32>, tensor<?x?xf32>) -> tensor<?x?xf32>
   return %y : tensor<?x?xf32>
 }
 """
@@ -45,13 +45,14 @@ def test_extent_that_a_kernel_computes():
         model(np.array([1, -4], np.int32))
 
 
-# Wrapped to 64 bits, the bytes of the first two would be 0.
-@pytest.mark.parametrize("n", [2**31, 2**32, 2**63 - 1])
+# Wrapped to 64 bits, the bytes of the product would be 0.
+@pytest.mark.parametrize("n", [2**31, 2**32, 2**40])
 def test_size_that_overflows(n):
-    model = disc.compile(SQUARE)
-    with pytest.raises(disc.Error, match=r"overflow|too large"):
-        model(np.array([n]))
-    np.testing.assert_array_equal(model(np.array([2])), [[0, 1], [0, 1]])
+    model = disc.compile(PRODUCT)
+    with pytest.raises(disc.Error, match="overflow"):
+        model(np.empty((n, 0), np.float32), np.empty((0, n), np.float32))
+    ones = np.ones((2, 2), np.float32)
+    np.testing.assert_array_equal(model(ones, ones), 2 * ones)
 
 
 def test_outputs_own_their_memory():

@@ -1,6 +1,7 @@
 #include "disc-ral/Target/Signature.h"
 
 #include "mlir-hlo/Dialect/mhlo/HloOps.h"
+#include "mlir-hlo/Dialect/mhlo/Weights.h"
 
 namespace mlir::disc_ral {
 
@@ -29,7 +30,8 @@ FailureOr<Signature> Signature::get(func::FuncOp entry) {
             verifySupported(entry.getLoc(), "argument " + Twine(index), type)))
       return failure();
     auto tensor = cast<RankedTensorType>(type);
-    if (auto name = entry.getArgAttrOfType<StringAttr>(index, "mhlo.weight"))
+    if (auto name =
+            entry.getArgAttrOfType<StringAttr>(index, mhlo::kWeightAttrName))
       signature.weights.push_back({name.str(), tensor});
     else
       signature.inputs.push_back({getArgumentName(entry, index), tensor});

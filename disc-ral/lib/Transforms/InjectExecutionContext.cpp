@@ -1,5 +1,6 @@
 #include "disc-ral/Dialect/RalOps.h"
 #include "disc-ral/Transforms/Passes.h"
+#include "mlir-hlo/Dialect/mhlo/Weights.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/BuiltinOps.h"
 
@@ -55,10 +56,10 @@ static LogicalResult verifyEntry(func::FuncOp entry, ArrayRef<Call> calls) {
   for (Call call : calls)
     if (call.callee == entry)
       return call.op.emitError("an entry function cannot be called");
-  if (entry->hasAttr("mhlo.initializer"))
+  if (entry->hasAttr(mhlo::kInitializerAttrName))
     return success();
   for (unsigned index = 0; index < entry.getNumArguments(); ++index)
-    if (entry.getArgAttr(index, "mhlo.weight"))
+    if (entry.getArgAttr(index, mhlo::kWeightAttrName))
       return entry.emitError()
              << "argument " << index
              << " is still a weight; run --mhlo-hoist-weights first";
@@ -79,7 +80,7 @@ static void receiveArguments(func::FuncOp entry) {
     Location loc = argument.getLoc();
     Type type = argument.getType();
     if (auto prepared = entry.getArgAttrOfType<IntegerAttr>(
-            argument.getArgNumber(), "mhlo.prepared"))
+            argument.getArgNumber(), mhlo::kPreparedAttrName))
       argument.replaceAllUsesWith(
           RecvWeightOp::create(builder, loc, type, context, prepared));
     else
@@ -106,7 +107,7 @@ static void convertEntry(func::FuncOp entry) {
   entry.setType(builder.getFunctionType(builder.getType<ContextType>(), {}));
   entry.removeArgAttrsAttr();
   entry.removeResAttrsAttr();
-  bool isInitializer = entry->removeAttr("mhlo.initializer") != nullptr;
+  bool isInitializer = entry->removeAttr(mhlo::kInitializerAttrName) != nullptr;
   entry->setAttr(isInitializer ? kInitializerAttrName : kEntryAttrName,
                  builder.getUnitAttr());
 }
@@ -124,7 +125,7 @@ void InjectExecutionContextPass::runOnOperation() {
   SetVector<func::FuncOp> entries;
   entries.insert(main);
   for (auto function : module.getOps<func::FuncOp>())
-    if (function->hasAttr("mhlo.initializer"))
+    if (function->hasAttr(mhlo::kInitializerAttrName))
       entries.insert(function);
   SmallVector<Call> calls = collectCalls(module, symbols);
   for (func::FuncOp entry : entries)
