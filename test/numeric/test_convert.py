@@ -10,7 +10,7 @@ import pytest
 from .hlo import FLOATS, TYPES, Input, compare, convert, elementwise, iota, select
 from .ops import reverse
 from .program import LENGTHS, identical, same_bits
-from .values import any_bits, any_values, edge_values, without_subnormals
+from .values import any_bits, any_values, copyable, edge_values, without_subnormals
 
 
 def round_once(x, dtype):
@@ -91,6 +91,10 @@ def test_bitcast(build):
     }
     program = build(results)
     values = {x: any_bits(program.rng, 20001, x.element) for x in program.inputs}
+    # Any value of two bytes is also read as an f16.
+    for x, each in values.items():
+        if each.itemsize == 2:
+            values[x] = copyable(each.view(np.float16)).view(each.dtype)
     program.check_values(values, same_bits)
 
 
@@ -102,7 +106,7 @@ def test_copies_keep_subnormals_and_nans(build):
         results[f"select {element}"] = select(compare("LT", iota(x.shape, 0), 40000), x, 1)
         patterns = np.arange(2**16, dtype=f"u{x.dtype.itemsize}")
         ends = patterns << (8 * x.dtype.itemsize - 16)
-        values[x] = np.concatenate([patterns, ends]).view(x.dtype)
+        values[x] = copyable(np.concatenate([patterns, ends]).view(x.dtype))
     program = build(results)
     for length in [*LENGTHS, None]:
         program.check_values({x: each[:length] for x, each in values.items()}, same_bits)

@@ -4,6 +4,7 @@ import ml_dtypes
 import numpy as np
 
 from .hlo import FLOATS, TYPES
+from .program import bits
 
 
 def edge_values(element):
@@ -32,6 +33,18 @@ def any_bits(rng, shape, element):
     return rng.integers(0, np.iinfo(unsigned).max, shape, unsigned, endpoint=True).view(dtype)
 
 
+def quieted(values):
+    """Makes each NaN a quiet one."""
+    with np.errstate(all="ignore"):
+        quiet_bits = bits(values) | 1 << (ml_dtypes.finfo(values.dtype).nmant - 1)
+        return np.where(np.isnan(values), quiet_bits, bits(values)).view(values.dtype)
+
+
+def copyable(values):
+    """A copy keeps every bit, except that it may make a NaN of f16 quiet."""
+    return quieted(values) if values.dtype == np.float16 else values
+
+
 def without_subnormals(values):
     with np.errstate(all="ignore"):
         is_tiny = abs(values) < ml_dtypes.finfo(values.dtype).tiny
@@ -40,7 +53,7 @@ def without_subnormals(values):
 
 def any_values(rng, count, element):
     values = any_bits(rng, count, element)
-    return without_subnormals(values) if element in FLOATS else values
+    return without_subnormals(quieted(values)) if element in FLOATS else values
 
 
 def pairs(values):

@@ -104,7 +104,7 @@ static Number power(Number x, Number y, bool isSigned) {
 
 /// A shift by the width or more is poison in `arith`.
 static Number limitShift(Number amount) {
-  return minimum(amount, amount.constant(APInt(64, amount.getWidth() - 1)),
+  return minimum(amount, amount.constant(amount.getWidth() - 1),
                  /*isSigned=*/false);
 }
 

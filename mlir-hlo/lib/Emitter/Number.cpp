@@ -61,14 +61,9 @@ Numbers Operand::resolve(ArrayRef<Operand> operands) {
     return std::holds_alternative<Number>(operand.content);
   });
   Number like = std::get<Number>(typed->content);
-  auto toNumber = llvm::makeVisitor(
-      [](Number number) { return number; },
-      [&](double literal) { return like.constant(literal); },
-      [&](int64_t literal) {
-        return like.isFloat()
-                   ? like.constant(static_cast<double>(literal))
-                   : like.constant(APInt(64, literal, /*isSigned=*/true));
-      });
+  auto toNumber =
+      llvm::makeVisitor([](Number number) { return number; },
+                        [&](auto literal) { return like.constant(literal); });
   Numbers numbers;
   for (const Operand &operand : operands)
     numbers.push_back(std::visit(toNumber, operand.content));

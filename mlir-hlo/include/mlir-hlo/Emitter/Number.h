@@ -36,6 +36,10 @@ public:
   /// A constant of the same type.
   Number constant(double literal) const;
   Number constant(const APInt &literal) const;
+  Number constant(std::integral auto literal) const {
+    return isFloat() ? constant(static_cast<double>(literal))
+                     : constant(APInt(64, literal, /*isSigned=*/true));
+  }
 
   /// Converts each lane to `element` with the cast `Op`.
   template <typename Op>
