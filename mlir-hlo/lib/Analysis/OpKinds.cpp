@@ -128,7 +128,8 @@ Type getAccumulatorType(mhlo::DotGeneralOp dot) {
   Type result = getElementTypeOrSelf(dot.getType());
   if (!isa<FloatType>(result))
     return result;
-  if (result.isF64() || getElementTypeOrSelf(dot.getLhs()).isF64())
+  if (result.isF64() || getElementTypeOrSelf(dot.getLhs()).isF64() ||
+      getElementTypeOrSelf(dot.getRhs()).isF64())
     return Float64Type::get(dot.getContext());
   return Float32Type::get(dot.getContext());
 }

@@ -80,24 +80,65 @@ static Value multiplyMatrices(ImplicitLocOpBuilder &builder,
       rhs, getNormalDimensions(dot.getContext()));
 }
 
-static void normalize(mhlo::DotGeneralOp dot) {
-  ImplicitLocOpBuilder builder(dot.getLoc(), dot);
-  mhlo::DotDimensionNumbersAttr dims = dot.getDotDimensionNumbers();
-  ArrayRef<int64_t> lhsBatch = dims.getLhsBatchingDimensions();
-  ArrayRef<int64_t> rhsBatch = dims.getRhsBatchingDimensions();
-  ArrayRef<int64_t> lhsDepth = dims.getLhsContractingDimensions();
-  ArrayRef<int64_t> rhsDepth = dims.getRhsContractingDimensions();
-  SmallVector<int64_t> rows =
-      getOtherDims(getShape(dot.getLhs()).size(), lhsBatch, lhsDepth);
-  SmallVector<int64_t> columns =
-      getOtherDims(getShape(dot.getRhs()).size(), rhsBatch, rhsDepth);
+namespace {
+/// An operand of a contraction, with its dimensions sorted by their role.
+struct Factor {
+  Factor(Value tensor, ArrayRef<int64_t> batch, ArrayRef<int64_t> depth)
+      : tensor(tensor), batch(batch), depth(depth),
+        free(getOtherDims(getShape(tensor).size(), batch, depth)) {}
 
-  Value lhs = collapse(builder, dot.getLhs(), {lhsBatch, rows, lhsDepth});
-  Value rhs = collapse(builder, dot.getRhs(), {rhsBatch, rhsDepth, columns});
+  Value tensor;
+  ArrayRef<int64_t> batch;
+  ArrayRef<int64_t> depth;
+  SmallVector<int64_t> free;
+};
+} // namespace
+
+static Value contract(ImplicitLocOpBuilder &builder, mhlo::DotGeneralOp dot,
+                      const Factor &left, const Factor &right) {
+  Value lhs =
+      collapse(builder, left.tensor, {left.batch, left.free, left.depth});
+  Value rhs =
+      collapse(builder, right.tensor, {right.batch, right.depth, right.free});
   Value result = getShape(rhs)[2] == 1
                      ? multiplyByColumn(builder, dot, lhs, rhs)
                      : multiplyMatrices(builder, dot, lhs, rhs);
-  dot.replaceAllUsesWith(reshape(builder, result, getShape(dot.getType())));
+  Shape shape = select(getShape(left.tensor), left.batch);
+  shape.append(select(getShape(left.tensor), left.free));
+  shape.append(select(getShape(right.tensor), right.free));
+  return reshape(builder, result, shape);
+}
+
+/// Whether the only user moves the last of the result's rows to the end, as
+/// `einsum` does when it has put the operands in the other order.
+static bool isWantedTransposed(mhlo::DotGeneralOp dot, const Factor &left) {
+  auto transpose = dot->hasOneUse()
+                       ? dyn_cast<mhlo::TransposeOp>(*dot->user_begin())
+                       : nullptr;
+  return transpose && !left.free.empty() &&
+         transpose.getPermutation().back() + 1 ==
+             std::ssize(left.batch) + std::ssize(left.free);
+}
+
+static void normalize(mhlo::DotGeneralOp dot) {
+  ImplicitLocOpBuilder builder(dot.getLoc(), dot);
+  mhlo::DotDimensionNumbersAttr dims = dot.getDotDimensionNumbers();
+  Factor left(dot.getLhs(), dims.getLhsBatchingDimensions(),
+              dims.getLhsContractingDimensions());
+  Factor right(dot.getRhs(), dims.getRhsBatchingDimensions(),
+               dims.getRhsContractingDimensions());
+  Value result;
+  if (isWantedTransposed(dot, left)) {
+    auto permutation = llvm::to_vector(llvm::seq(dot.getType().getRank()));
+    std::rotate(permutation.begin() + std::ssize(left.batch),
+                permutation.end() - std::ssize(left.free), permutation.end());
+    result = mhlo::TransposeOp::create(builder, dot.getType(),
+                                       contract(builder, dot, right, left),
+                                       permutation);
+  } else {
+    result = contract(builder, dot, left, right);
+  }
+  dot.replaceAllUsesWith(result);
   dot.erase();
 }
 

@@ -12,7 +12,8 @@ def NormalizeContractionsPass
     Schedules then know one kind of contraction. The transposes and reshapes
     around it cost nothing, since they fuse into it as index arithmetic. A
     contraction with one column has nothing to tile, and becomes a multiply and
-    a row reduction. Needs symbolic shapes.
+    a row reduction. The operands swap where that undoes a transpose of the
+    result. Needs symbolic shapes.
 
     ```mlir
     %y = mhlo.dot_general %x, %w, contracting_dims = [2] x [1]
