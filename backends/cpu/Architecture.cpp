@@ -47,7 +47,8 @@ disc_ral::Machine Architecture::getMachine() const {
 hlo::LayoutPolicy Architecture::getLayoutPolicy() const {
   // A register tile is six rows of one panel, and must leave registers for a
   // row of the panel and a broadcast.
-  return {vectorBytes * vectorRegisters / 8, vectorBytes};
+  return {vectorBytes * vectorRegisters / 8, vectorBytes,
+          /*fusesAttention=*/true};
 }
 
 } // namespace mlir::disc::cpu

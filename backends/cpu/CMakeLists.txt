@@ -5,10 +5,13 @@ disc_add_backend(cpu
   GenerateKernels.cpp
   Kernel.cpp
   Plugin.cpp
+  Schedules/Attention.cpp
   Schedules/Column.cpp
   Schedules/Contraction.cpp
   Schedules/Loop.cpp
   Schedules/Packing.cpp
+  Schedules/RegisterTile.cpp
   Schedules/Row.cpp
+  Schedules/RowSweeps.cpp
   Schedules/Scatter.cpp)
 disc_tablegen(disc-backend-cpu Passes.td Passes.h.inc "-gen-pass-decls -name Cpu")

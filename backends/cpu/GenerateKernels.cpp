@@ -22,6 +22,8 @@ static void schedule(FusionCode &code) {
     return scheduleColumn(code);
   case mhlo::FusionKind::Contraction:
     return scheduleContraction(code);
+  case mhlo::FusionKind::Attention:
+    return scheduleAttention(code);
   case mhlo::FusionKind::Scatter:
     return scheduleScatter(code);
   }

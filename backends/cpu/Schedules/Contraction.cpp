@@ -6,73 +6,55 @@
 //     for slice of K:
 //       pack the panel's slice, unless that has been done
 //       for tile of rows in block:
-//         sums = 0, in registers
-//         for k in slice:
-//           sums[row] += lhs[row, k] * panel[k], for each row in tile
-//         add the sums of earlier slices, and keep them or run the epilogue
+//         sums[tile] += lhs[tile, slice] * panel[slice]
+//         after the last slice: store(epilogue(sums[tile]))
 //
 // A weight arrives packed. Another operand is packed slice by slice, or, if
 // several blocks of rows would each do so, by a kernel of its own.
 
 #include "Schedules/Packing.h"
+#include "Schedules/RegisterTile.h"
 #include "Schedules/Schedules.h"
 #include "mlir-hlo/Analysis/OpKinds.h"
-#include "mlir-hlo/Emitter/Arithmetic.h"
-#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 namespace mlir::disc::cpu {
 
-constexpr int64_t kMaxSliceDepth = 512;
 constexpr int64_t kBlockBytes = int64_t{256} * 1024;
 constexpr int64_t kMinBlockRows = 24;
 constexpr int64_t kMaxBlockRows = 512;
-constexpr int64_t kUnroll = 4;
 
 namespace {
 
-/// How the work is cut up, in terms of the fusion's symbols.
-struct Tiling {
-  explicit Tiling(FusionCode &code);
+struct Blocking : TileShape {
+  explicit Blocking(FusionCode &code);
 
-  mhlo::DotGeneralOp dot;
-  Type sumType;
-  Expr batches, rows, depth, columns;
   /// Whether the right operand is an input that is already in panels.
   bool isPacked;
-  int64_t panelWidth;
-  int64_t tileRows;
-  Expr panels;
   Expr blockRows, blocks;
-  Expr sliceDepth, slices;
   /// 1 if a kernel of its own packs the right operand, else 0.
   Expr isPackedAhead;
 };
 
 class ContractionKernel {
 public:
-  ContractionKernel(FusionCode &code, Tiling &tiling);
+  ContractionKernel(FusionCode &code, Blocking &shape);
   void run();
 
 private:
   void preparePanel();
   Value readPanel(const Expr &k);
-  void prefetchNextPanel(const Expr &k);
-  Values multiplyAdd(const Expr &firstRow, const Expr &k, ValueRange sums);
-  void emitTile(const Expr &firstRow, int64_t count);
-  void emitAnyTile(const Expr &firstRow, const Expr &count, int64_t most);
-  void finishTile(const Expr &firstRow, const Expr &count);
-  void emitTiles();
+  void startPrefetching(const Tile &tile);
+  void prefetch(const Expr &k);
+  void emitSlice(const Expr &number, const Expr &firstRow, const Expr &endRow);
 
   Kernel kernel;
-  Tiling &tiling;
-  /// The sums of the last tile, and those of the block's earlier slices.
-  Array tileSums, blockSums;
+  Blocking &shape;
+  RegisterTile tiles;
+  Array sums;
   Array ownPanel;
 
   // Where the loops stand.
-  Expr blockBegin, blockEnd;
-  Expr sliceNumber;
   PanelSlice slice;
   /// A panel packed at run time, and the row in it of k = 0.
   Array panel;
@@ -83,261 +65,138 @@ private:
 
 } // namespace
 
-/// Cuts `extent` into nearly equal parts of at most about `limit`.
-static Expr getPartSize(const Expr &extent, const Expr &limit,
-                        int64_t alignment) {
-  Expr size = ceilDiv(extent, max(ceilDiv(extent, limit), 1));
-  return max(ceilDiv(size, alignment), 1) * alignment;
-}
-
-Tiling::Tiling(FusionCode &code)
-    : dot(code.getHero<mhlo::DotGeneralOp>()),
-      sumType(hlo::getAccumulatorType(dot)) {
-  Shape lhs = hlo::getShape(dot.getLhs());
-  batches = lhs[0];
-  rows = lhs[1];
-  depth = lhs[2];
-  columns = hlo::getShape(dot.getRhs())[2];
-
-  const Architecture &cpu = code.architecture;
-  panelWidth =
-      cpu.getLayoutPolicy().getPanelWidth(dot.getType().getDimSize(2), sumType);
-  hlo::Layout layout = hlo::getLayout(dot.getRhs().getType());
-  isPacked = layout.blocks.size() == 1 &&
-             layout.blocks[0] == std::pair<int64_t, int64_t>(2, panelWidth);
-  panels = ceilDiv(columns, panelWidth);
-
-  int64_t bytes = std::max(4U, sumType.getIntOrFloatBitWidth() / 8);
-  int64_t registersPerRow = panelWidth * bytes / cpu.vectorBytes;
-  tileRows =
-      std::min<int64_t>(cpu.vectorRegisters * 3 / 4 / registersPerRow, 8);
-
-  Expr fitting = hlo::floorDiv(kBlockBytes / bytes, max(depth, 1));
+Blocking::Blocking(FusionCode &code)
+    : TileShape(code.architecture, code.getHero<mhlo::DotGeneralOp>()) {
+  isPacked =
+      isa<BlockArgument>(dot.getRhs()) &&
+      hlo::getLayout(dot.getRhs().getType()) == hlo::getPanelLayout(panelWidth);
+  Expr fitting =
+      hlo::floorDiv(kBlockBytes / hlo::getLaneBytes(sumType), max(depth, 1));
   blockRows = getPartSize(rows, min(max(fitting, kMinBlockRows), kMaxBlockRows),
                           tileRows);
   blocks = ceilDiv(rows, blockRows);
-  sliceDepth = getPartSize(depth, kMaxSliceDepth, kPackedRowAlignment);
-  slices = max(ceilDiv(depth, sliceDepth), 1);
-  isPackedAhead = isPacked ? 0 : hlo::isPositive(blocks - 1);
+  isPackedAhead = isPacked ? 0 : hlo::isPositive(rows - blockRows);
 }
 
-static Expr getPaddedDepth(const Tiling &tiling) {
-  return ceilDiv(tiling.depth, kPackedRowAlignment) * kPackedRowAlignment;
-}
-
-static void launchPacking(FusionCode &code, Tiling &tiling) {
-  Shape space = {tiling.batches, tiling.panels};
-  Expr items = hlo::product(space) * tiling.isPackedAhead;
-  code.temporaries.push_back(getExactType(
-      {items * getPaddedDepth(tiling), tiling.panelWidth}, tiling.sumType));
+static void launchPacking(FusionCode &code, Blocking &shape) {
+  Shape space = {shape.batches, shape.panels};
+  Expr items = hlo::product(space) * shape.isPackedAhead;
+  Expr panelRows = getPackedRows(shape.depth);
+  code.temporaries.push_back(
+      getExactType({items * panelRows, shape.panelWidth}, shape.sumType));
   Kernel kernel(code, "_pack");
   kernel.forEachItem(space, [&](ArrayRef<Expr> item) {
-    emitPacking(kernel, tiling.dot,
-                {item[0], item[1], tiling.panelWidth, 0, tiling.depth},
-                kernel.getTemporary(0),
-                hlo::linearize(item, space) * getPaddedDepth(tiling));
+    emitPacking(
+        kernel, shape.dot, {item[0], item[1], shape.panelWidth, 0, shape.depth},
+        kernel.getTemporary(0), hlo::linearize(item, space) * panelRows);
   });
-  kernel.launch(items, tiling.depth * 8);
+  kernel.launch(items, shape.depth * kPackingCyclesPerRow);
 }
 
-ContractionKernel::ContractionKernel(FusionCode &code, Tiling &tiling)
-    : kernel(code), tiling(tiling) {
+ContractionKernel::ContractionKernel(FusionCode &code, Blocking &shape)
+    : kernel(code), shape(shape), tiles(kernel, shape) {
   auto allocate = [&](const Expr &rows) {
-    return kernel.allocateScratch({rows, tiling.panelWidth}, tiling.sumType, 1);
+    return kernel.allocateScratch({rows, shape.panelWidth}, shape.sumType, 1);
   };
-  tileSums = allocate(tiling.tileRows);
-  if (!tiling.isPacked)
-    ownPanel = allocate(tiling.sliceDepth);
-  if (tiling.slices != 1)
-    blockSums = allocate(tiling.blockRows);
+  sums = allocate(shape.slices == 1 ? shape.tileRows : shape.blockRows);
+  if (!shape.isPacked)
+    ownPanel = allocate(shape.sliceDepth);
 }
 
 void ContractionKernel::preparePanel() {
-  if (tiling.isPacked)
+  if (shape.isPacked)
     return;
-  Expr isAhead = kernel.name(tiling.isPackedAhead);
+  Expr isAhead = kernel.name(shape.isPackedAhead);
   kernel.ifLess(isAhead, 1,
-                [&] { emitPacking(kernel, tiling.dot, slice, ownPanel, 0); });
+                [&] { emitPacking(kernel, shape.dot, slice, ownPanel, 0); });
   panel = ownPanel;
   if (isAhead != 0)
     panel.buffer = arith::SelectOp::create(
         kernel.builder, kernel.indices.emitLess(0, isAhead),
         kernel.getTemporary(0).buffer, ownPanel.buffer);
-  Expr number = slice.batch * tiling.panels + slice.panel;
-  panelOrigin = kernel.indices.bind(kernel.indices.emit(
-      isAhead * number * getPaddedDepth(tiling) + (isAhead - 1) * slice.begin));
+  Expr number = slice.batch * shape.panels + slice.panel;
+  panelOrigin = kernel.indices.bind(
+      kernel.indices.emit(isAhead * number * getPackedRows(shape.depth) +
+                          (isAhead - 1) * slice.begin));
 }
 
 Value ContractionKernel::readPanel(const Expr &k) {
   Expr lane = kernel.indices.getLane();
-  if (!tiling.isPacked)
+  if (!shape.isPacked)
     return kernel.load(panel, {panelOrigin + k, lane});
-  return emitFactor(kernel, tiling.dot, tiling.dot.getRhs(),
+  prefetch(k);
+  return emitFactor(kernel, shape.dot, shape.dot.getRhs(),
                     {slice.batch, k, slice.panel * slice.width + lane});
 }
 
 /// Weights come from memory. Each tile fetches its share of the next panel, so
 /// that the transfer overlaps all of the arithmetic.
-void ContractionKernel::prefetchNextPanel(const Expr &k) {
-  if (!tiling.isPacked)
+void ContractionKernel::startPrefetching(const Tile &tile) {
+  if (!shape.isPacked)
     return;
-  Array weights = kernel.getInput(cast<BlockArgument>(tiling.dot.getRhs()));
+  prefetchStep = kernel.name(hlo::ceilDiv(slice.width, tile.count));
+  Expr nextPanel = slice.batch * shape.panels + slice.panel + 1;
+  prefetchOrigin = kernel.indices.bind(kernel.indices.emit(
+      (nextPanel * shape.depth + slice.begin) * slice.width +
+      (tile.number * (slice.end - slice.begin) - slice.begin) * prefetchStep));
+}
+
+void ContractionKernel::prefetch(const Expr &k) {
+  constexpr unsigned kIntoL2 = 2;
+  Array weights = kernel.getInput(cast<BlockArgument>(shape.dot.getRhs()));
   int64_t perLine = kCacheLineBytes * 8 /
                     getFlatBufferType(weights.type).getElementTypeBitWidth();
   for (int64_t part = 0; part < slice.width; part += perLine)
     memref::PrefetchOp::create(
         kernel.builder, weights.buffer,
         kernel.indices.emit(prefetchOrigin + k * prefetchStep + part),
-        /*isWrite=*/false, /*localityHint=*/2, /*isDataCache=*/true);
+        /*isWrite=*/false, kIntoL2, /*isDataCache=*/true);
 }
 
-Values ContractionKernel::multiplyAdd(const Expr &firstRow, const Expr &k,
-                                      ValueRange sums) {
-  ImplicitLocOpBuilder &builder = kernel.builder;
-  prefetchNextPanel(k);
-  Value right = kernel.indices.splat(readPanel(k));
-  Values updated;
-  for (Value sum : sums) {
-    Value left = kernel.indices.splat(
-        emitFactor(kernel, tiling.dot, tiling.dot.getLhs(),
-                   {slice.batch, firstRow + std::ssize(updated), k}));
-    updated.push_back(hlo::emitMultiplyAdd(builder, left, right, sum));
-  }
-  return updated;
-}
-
-void ContractionKernel::emitTile(const Expr &firstRow, int64_t count) {
-  hlo::IndexEmitter::Lanes vectors(kernel.indices, slice.width);
-  Values sums(count,
-              kernel.indices.splat(hlo::emitConstant(
-                  kernel.builder, kernel.builder.getZeroAttr(tiling.sumType))));
-  // Only full tiles are common enough to pay for longer code.
-  int64_t unroll = count == tiling.tileRows ? kUnroll : 1;
-  sums =
-      kernel.forEach(floorDiv(slice.begin, unroll), floorDiv(slice.end, unroll),
-                     sums, [&](const Expr &group, ValueRange carried) {
-                       Values now = carried;
-                       for (int64_t step : llvm::seq(unroll))
-                         now =
-                             multiplyAdd(firstRow, group * unroll + step, now);
-                       return now;
-                     });
-  sums = kernel.forEach(
-      floorDiv(slice.end, unroll) * unroll, slice.end, sums,
-      std::bind_front(&ContractionKernel::multiplyAdd, this, firstRow));
-  for (auto [row, sum] : llvm::enumerate(sums))
-    kernel.store(sum, tileSums,
-                 {static_cast<int64_t>(row), kernel.indices.getLane()});
-}
-
-/// Emits a tile for each number of rows up to `most`, and picks one.
-void ContractionKernel::emitAnyTile(const Expr &firstRow, const Expr &count,
-                                    int64_t most) {
-  if (most == 1)
-    return emitTile(firstRow, 1);
-  kernel.ifLess(
-      most - 1, count, [&] { emitTile(firstRow, most); },
-      [&] { emitAnyTile(firstRow, count, most - 1); });
-}
-
-void ContractionKernel::finishTile(const Expr &firstRow, const Expr &count) {
-  mhlo::DotGeneralOp dot = tiling.dot;
-  auto getSum = [&](const Expr &row) {
-    return kernel.loadScratch(tileSums, {row, kernel.indices.getLane()});
+void ContractionKernel::emitSlice(const Expr &number, const Expr &firstRow,
+                                  const Expr &endRow) {
+  auto readLeft = [&](const Expr &row, const Expr &k) {
+    return emitFactor(kernel, shape.dot, shape.dot.getLhs(),
+                      {slice.batch, row, k});
   };
-  auto inBlock = [&](const Expr &row) -> Index {
-    return {firstRow + row - blockBegin, kernel.indices.getLane()};
-  };
-  auto forEachRow = [&](Kernel::Body body) {
-    hlo::IndexEmitter::Lanes vectors(kernel.indices, slice.width);
-    kernel.forEach(0, count, body);
-  };
-
-  kernel.ifLess(0, sliceNumber, [&] {
-    forEachRow([&](const Expr &row) {
-      Value earlier = kernel.load(blockSums, inBlock(row));
-      Value one = kernel.indices.splat(hlo::emitConstant(
-          kernel.builder, kernel.builder.getOneAttr(tiling.sumType)));
-      kernel.store(
-          hlo::emitMultiplyAdd(kernel.builder, getSum(row), one, earlier),
-          tileSums, {row, kernel.indices.getLane()});
+  preparePanel();
+  tiles.forEachTile(firstRow, endRow, [&](const Tile &tile) {
+    RegisterTile::Sums place{
+        sums, shape.slices == 1 ? 0 : tile.firstRow - firstRow, 0};
+    startPrefetching(tile);
+    tiles.multiply(
+        tile, number,
+        {readLeft, std::bind_front(&ContractionKernel::readPanel, this)},
+        place);
+    kernel.ifLess(shape.slices, number + 2, [&] {
+      tiles.runEpilogue(tile, slice.batch, slice.panel, place);
     });
-  });
-  auto keep = [&] {
-    forEachRow([&](const Expr &row) {
-      kernel.store(getSum(row), blockSums, inBlock(row));
-    });
-  };
-  auto runEpilogue = [&](const Expr &column) {
-    kernel.forEach(0, count, [&](const Expr &row) {
-      Value sum = hlo::emitConvert(kernel.builder, getSum(row), tiling.sumType,
-                                   dot.getType().getElementType());
-      // The epilogue reads the contraction only at its own position.
-      kernel.elements.define(dot, [sum](ArrayRef<Expr>) { return sum; });
-      kernel.emitResults({slice.batch, firstRow + row, column},
-                         hlo::getShape(dot.getType()));
-    });
-  };
-  kernel.ifLess(sliceNumber + 1, tiling.slices, keep, [&] {
-    kernel.forPanel(slice.panel, slice.width, tiling.columns, runEpilogue);
-  });
-}
-
-void ContractionKernel::emitTiles() {
-  int64_t most = tiling.tileRows;
-  Expr tiles = kernel.name(ceilDiv(blockEnd - blockBegin, most));
-  // The last two tiles share their rows evenly, since a tile of few rows waits
-  // on the latency of its own sums.
-  Expr tailRows = kernel.name(blockEnd - blockBegin - max(tiles - 2, 0) * most);
-  Expr lastRows = kernel.name(floorDiv(tailRows, min(tiles, 2)));
-  prefetchStep = kernel.name(hlo::ceilDiv(slice.width, tiles));
-  Expr nextPanel = (slice.batch * tiling.panels + slice.panel + 1) *
-                   tiling.depth * slice.width;
-
-  kernel.forEach(0, tiles, [&](const Expr &tile) {
-    auto getStart = [&](const Expr &number) {
-      Expr isPastEnd = hlo::isPositive(number + 1 - tiles);
-      return min(blockBegin + number * most,
-                 blockEnd - lastRows + isPastEnd * lastRows);
-    };
-    Expr firstRow = kernel.name(getStart(tile));
-    Expr count = kernel.name(getStart(tile + 1) - firstRow);
-    prefetchOrigin = kernel.indices.bind(kernel.indices.emit(
-        nextPanel + slice.begin * slice.width +
-        (tile * (slice.end - slice.begin) - slice.begin) * prefetchStep));
-    emitAnyTile(
-        firstRow, count,
-        std::clamp<int64_t>(tiling.rows.getConstant().value_or(most), 1, most));
-    finishTile(firstRow, count);
   });
 }
 
 void ContractionKernel::run() {
-  Expr blockRows = kernel.name(tiling.blockRows);
-  Shape space = {tiling.batches, tiling.blocks, tiling.panels};
+  Expr blockRows = kernel.name(shape.blockRows);
+  Shape space = {shape.batches, shape.blocks, shape.panels};
   kernel.forEachItem(space, [&](ArrayRef<Expr> item) {
-    blockBegin = kernel.name(item[1] * blockRows);
-    blockEnd = kernel.name(min(blockBegin + blockRows, tiling.rows));
-    kernel.forEach(0, tiling.slices, [&](const Expr &number) {
-      sliceNumber = number;
-      Expr begin = number * tiling.sliceDepth;
-      slice = {item[0], item[2], tiling.panelWidth, begin,
-               kernel.indices.simplify(
-                   min(begin + tiling.sliceDepth, tiling.depth))};
-      preparePanel();
-      emitTiles();
+    Expr firstRow = kernel.name(item[1] * blockRows);
+    Expr endRow = kernel.name(min(firstRow + blockRows, shape.rows));
+    kernel.forEach(0, shape.slices, [&](const Expr &number) {
+      slice = {item[0], item[2], shape.panelWidth, tiles.getSliceBegin(number),
+               tiles.getSliceEnd(number)};
+      emitSlice(number, firstRow, endRow);
     });
   });
-  constexpr int64_t kCyclesPerRow = 8;
-  kernel.launch(hlo::product(space), (min(tiling.rows, tiling.blockRows) + 4) *
-                                         (tiling.depth + kCyclesPerRow));
+  // A multiply-add takes about a cycle for a row of a panel. Few rows still pay
+  // for reading the panel, and a shallow K for the epilogue.
+  kernel.launch(hlo::product(space),
+                (min(shape.rows, kMaxBlockRows) + 4) * (shape.depth + 8));
 }
 
 void scheduleContraction(FusionCode &code) {
-  Tiling tiling(code);
-  if (tiling.isPackedAhead != 0)
-    launchPacking(code, tiling);
-  ContractionKernel(code, tiling).run();
+  Blocking shape(code);
+  if (shape.isPackedAhead != 0)
+    launchPacking(code, shape);
+  ContractionKernel(code, shape).run();
 }
 
 } // namespace mlir::disc::cpu

@@ -19,6 +19,12 @@ struct PanelSlice {
 
 /// A packed slice may be written up to a multiple of this many rows.
 constexpr int64_t kPackedRowAlignment = 16;
+constexpr int64_t kPackingCyclesPerRow = 8;
+
+/// The rows to set aside for a packed panel.
+inline Expr getPackedRows(const Expr &depth) {
+  return ceilDiv(depth, kPackedRowAlignment) * kPackedRowAlignment;
+}
 
 /// Writes `slice` of the right operand of `dot`, in the type of its sums, to
 /// the rows of the [rows, width] array `target` from `firstRow` on. Columns

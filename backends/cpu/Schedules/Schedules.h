@@ -11,6 +11,7 @@ void scheduleLoop(FusionCode &code);
 void scheduleRow(FusionCode &code);
 void scheduleColumn(FusionCode &code);
 void scheduleContraction(FusionCode &code);
+void scheduleAttention(FusionCode &code);
 void scheduleScatter(FusionCode &code);
 
 /// Fills and launches `kernel`, which runs `body` for each index in `shape`.

@@ -43,6 +43,11 @@ bool isReshape(Operation *op) {
   return isa<mhlo::ReshapeOp>(op);
 }
 
+Value skipReshapes(Value tensor) {
+  Operation *op = tensor.getDefiningOp();
+  return op && isReshape(op) ? skipReshapes(op->getOperand(0)) : tensor;
+}
+
 bool isEmittable(Operation *op) {
   return isGenerator(op) || isView(op) || mhlo::isElementwise(op) ||
          isa<mhlo::ConcatenateOp, mhlo::CopyOp, mhlo::DynamicSliceOp,

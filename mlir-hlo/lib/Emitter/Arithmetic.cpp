@@ -215,6 +215,11 @@ Value emitElementwise(ImplicitLocOpBuilder &builder, Operation *op,
                                  op->getName().getStringRef());
 }
 
+Value emitSum(ImplicitLocOpBuilder &builder, Value lhs, Value rhs) {
+  Number x(builder, lhs), y(builder, rhs);
+  return (x.getWidth() == 1 ? x | y : x + y).getValue();
+}
+
 Value emitMultiplyAdd(ImplicitLocOpBuilder &builder, Value lhs, Value rhs,
                       Value addend) {
   Number x(builder, lhs), y(builder, rhs), z(builder, addend);

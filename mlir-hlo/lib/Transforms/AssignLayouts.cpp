@@ -9,8 +9,7 @@ namespace mlir::hlo {
 #include "mlir-hlo/Transforms/Passes.h.inc"
 
 int64_t LayoutPolicy::getPanelWidth(int64_t columns, Type accumulator) const {
-  // Sums of small integers get as many lanes as those of 32-bit ones.
-  int64_t bytes = std::max(4U, accumulator.getIntOrFloatBitWidth() / 8);
+  int64_t bytes = getLaneBytes(accumulator);
   int64_t width = std::max<int64_t>(panelBytes / bytes, 1);
   while (ShapedType::isStatic(columns) && width >= 2 * columns && width > 1 &&
          width * bytes > vectorBytes)
@@ -75,7 +74,7 @@ struct AssignLayoutsPass : impl::AssignLayoutsPassBase<AssignLayoutsPass> {
   void packIntoPanels(mhlo::DotGeneralOp dot) {
     int64_t width = LayoutPolicy{panelBytes, vectorBytes}.getPanelWidth(
         dot.getType().getDimSize(2), getAccumulatorType(dot));
-    copyToLayout(dot.getRhsMutable(), {{0, 2, 1}, {{2, width}}});
+    copyToLayout(dot.getRhsMutable(), getPanelLayout(width));
   }
 };
 } // namespace

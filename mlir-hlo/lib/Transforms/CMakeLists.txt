@@ -1,5 +1,6 @@
 target_sources(MlirHlo PRIVATE
   AssignLayouts.cpp
+  AttentionFusion.cpp
   FormFma.cpp
   Fusion.cpp
   FusionPlan.cpp

@@ -69,8 +69,10 @@ static mhlo::FusionOp outline(const FusionGroup &group, Operation *anchor) {
 }
 
 /// Fuses `ops`, all of which come before `anchor`.
-static void fuse(ArrayRef<Operation *> ops, Operation *anchor) {
+static void fuse(ArrayRef<Operation *> ops, Operation *anchor, bool attention) {
   std::deque<FusionGroup> groups = planFusions(ops);
+  if (attention)
+    mergeAttention(groups);
   llvm::sort(groups, [](const FusionGroup &lhs, const FusionGroup &rhs) {
     return lhs.ops.back()->isBeforeInBlock(rhs.ops.back());
   });
@@ -104,6 +106,8 @@ static void sinkGenerators(Block &block) {
 
 namespace {
 struct FusionPass : impl::FusionPassBase<FusionPass> {
+  using Base::Base;
+
   void runOnOperation() override {
     func::FuncOp function = getOperation();
     if (failed(checkSymbolicShapes(function)))
@@ -119,7 +123,7 @@ struct FusionPass : impl::FusionPassBase<FusionPass> {
   }
 
   /// Host code that reads a result ends a run of ops that may fuse.
-  static void fuseBlock(Block &block) {
+  void fuseBlock(Block &block) {
     sinkGenerators(block);
     SetVector<Operation *> run;
     for (Operation *op : llvm::to_vector(llvm::make_pointer_range(block))) {
@@ -129,7 +133,7 @@ struct FusionPass : impl::FusionPassBase<FusionPass> {
                  llvm::any_of(op->getOperands(), [&](Value operand) {
                    return run.contains(operand.getDefiningOp());
                  })) {
-        fuse(run.takeVector(), op);
+        fuse(run.takeVector(), op, attention);
       }
     }
   }

@@ -136,9 +136,7 @@ void Planner::takeEpilogue(Group &group, Operation *hero) {
 // Rows
 //===----------------------------------------------------------------------===//
 
-/// Whether each of the `rows` rows of the result reads only the same row of
-/// `operand`.
-static bool staysInRow(OpOperand &operand, const Expr &rows) {
+bool staysInRow(OpOperand &operand, const Expr &rows) {
   Operation *op = operand.getOwner();
   Shape from = getShape(operand.get());
   Shape to = getShape(op->getResult(0));

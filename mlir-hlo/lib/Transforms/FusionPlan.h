@@ -25,6 +25,14 @@ bool isFusible(Operation *op);
 /// cycle among them.
 std::deque<FusionGroup> planFusions(ArrayRef<Operation *> ops);
 
+/// Merges each chain of a contraction, a row fusion and a contraction whose
+/// intermediate tensors nothing else reads.
+void mergeAttention(std::deque<FusionGroup> &groups);
+
+/// Whether each of the `rows` rows of the result of `operand`'s owner reads
+/// only the same row of `operand`.
+bool staysInRow(OpOperand &operand, const Expr &rows);
+
 } // namespace mlir::hlo
 
 #endif // MLIR_HLO_LIB_TRANSFORMS_FUSIONPLAN_H

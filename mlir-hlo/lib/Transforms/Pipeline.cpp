@@ -14,7 +14,7 @@ void buildTensorPipeline(OpPassManager &pm, const LayoutPolicy &policy) {
       createAssignLayoutsPass({policy.panelBytes, policy.vectorBytes}));
   functions.addPass(createCSEPass());
   pm.addPass(createHoistWeightsPass());
-  pm.addNestedPass<func::FuncOp>(createFusionPass());
+  pm.addNestedPass<func::FuncOp>(createFusionPass({policy.fusesAttention}));
 }
 
 } // namespace mlir::hlo

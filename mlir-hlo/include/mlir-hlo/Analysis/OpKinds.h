@@ -22,6 +22,9 @@ bool isView(Operation *op);
 /// A reshape, or a broadcast that only adds dimensions of extent 1.
 bool isReshape(Operation *op);
 
+/// What `tensor` is a reshape of, through any number of them.
+Value skipReshapes(Value tensor);
+
 /// An op whose elements the element emitter computes one by one.
 bool isEmittable(Operation *op);
 
@@ -38,6 +41,17 @@ bool isRowReduction(mhlo::ReduceOp reduce);
 /// A normalized contraction has the form [B, M, K] x [B, K, N].
 mhlo::DotDimensionNumbersAttr getNormalDimensions(MLIRContext *context);
 bool isNormalized(mhlo::DotGeneralOp dot);
+
+/// The layout of a [B, K, N] operand that is packed in panels of columns.
+inline Layout getPanelLayout(int64_t width) {
+  return {{0, 2, 1}, {{2, width}}};
+}
+
+/// The bytes of a vector that one sum of `type` takes. Narrow integers get no
+/// more lanes than 32-bit ones.
+inline int64_t getLaneBytes(Type type) {
+  return std::max(4U, type.getIntOrFloatBitWidth() / 8);
+}
 
 /// The element type in which `dot` sums.
 Type getAccumulatorType(mhlo::DotGeneralOp dot);

@@ -35,7 +35,8 @@ Value emitConvert(ImplicitLocOpBuilder &builder, Value computed,
 Value emitElementwise(ImplicitLocOpBuilder &builder, Operation *op,
                       ValueRange operands);
 
-/// `lhs * rhs + addend`, as a contraction computes it, for any compute type.
+/// These compute as a contraction does, in any compute type.
+Value emitSum(ImplicitLocOpBuilder &builder, Value lhs, Value rhs);
 Value emitMultiplyAdd(ImplicitLocOpBuilder &builder, Value lhs, Value rhs,
                       Value addend);
 

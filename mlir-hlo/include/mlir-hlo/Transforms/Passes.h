@@ -13,12 +13,14 @@ namespace mlir::hlo {
 #define GEN_PASS_REGISTRATION
 #include "mlir-hlo/Transforms/Passes.h.inc"
 
-/// How a target wants the right operands of contractions packed.
+/// What the passes on tensors need to know of a target.
 struct LayoutPolicy {
   /// The widest panel, in bytes of sums. 0 packs nothing.
   int64_t panelBytes = 0;
   /// A panel is halved to fit a narrow operand, down to this size.
   int64_t vectorBytes = 0;
+  /// Whether it has a schedule for attention fusions.
+  bool fusesAttention = false;
 
   /// The columns in a panel of an operand with `columns` columns, which may be
   /// ShapedType::kDynamic.

@@ -121,6 +121,7 @@ def FusionPass : Pass<"mhlo-fusion", "func::FuncOp"> {
     - `contraction`: a contraction, views before it and elementwise ops after.
     - `row`: reductions over the same rows, with producers and consumers.
     - `column`: any other reduction, with producers and elementwise consumers.
+    - `attention`: a contraction, a row fusion, and a contraction of its rows.
     - `scatter`: a scatter and its producers.
     - `loop`: ops whose elements are independent.
 
@@ -138,6 +139,10 @@ def FusionPass : Pass<"mhlo-fusion", "func::FuncOp"> {
     %y = mhlo.fusion row ins(%x) symbols(%rows, %columns) { ... }
     ```
   }];
+  let options = [
+    Option<"attention", "attention", "bool", "false",
+           "Form fusions of the kind `attention`">
+  ];
 }
 
 #endif // MLIR_HLO_TRANSFORMS_PASSES_TD
