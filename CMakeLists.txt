@@ -14,7 +14,5 @@ enable_testing()
 
 # Lower layers first.
 foreach(layer runtime mlir-hlo disc-ral plugins backends tools python examples test utils)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${layer}/CMakeLists.txt)
-    add_subdirectory(${layer})
-  endif()
+  add_subdirectory(${layer})
 endforeach()
