@@ -88,6 +88,16 @@ static LogicalResult normalize(mhlo::ScatterOp op) {
   return isolate(op.getUpdateComputation());
 }
 
+/// Each function has one accuracy, so a request for another cannot be met. The
+/// attribute is known only as text.
+static LogicalResult checkAccuracy(Operation *op) {
+  Attribute accuracy = op->getAttr("result_accuracy");
+  auto text = dyn_cast_or_null<OpaqueAttr>(accuracy);
+  if (!accuracy || (text && text.getAttrData().contains("DEFAULT")))
+    return success();
+  return op->emitOpError("supports only the DEFAULT result_accuracy");
+}
+
 namespace {
 struct Normalize : impl::NormalizePassBase<Normalize> {
   void runOnOperation() override {
@@ -96,7 +106,7 @@ struct Normalize : impl::NormalizePassBase<Normalize> {
           .Case<mhlo::ConstantOp, mhlo::CustomCallOp, mhlo::DotOp,
                 mhlo::ReduceOp, mhlo::ScatterOp>(
               [](auto known) { return normalize(known); })
-          .Default(success());
+          .Default(checkAccuracy);
     });
     if (walk.wasInterrupted())
       signalPassFailure();

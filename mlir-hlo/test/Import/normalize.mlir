@@ -75,3 +75,12 @@ func.func @unknown_custom_call() {
   mhlo.custom_call @mystery() : () -> ()
   return
 }
+
+// -----
+
+func.func @accuracy(%x: tensor<2xf32>) {
+  %0 = stablehlo.exponential %x {result_accuracy = #stablehlo.result_accuracy<mode = #stablehlo.result_accuracy_mode<DEFAULT>>} : tensor<2xf32>
+  // expected-error @+1 {{supports only the DEFAULT result_accuracy}}
+  %1 = stablehlo.exponential %x {result_accuracy = #stablehlo.result_accuracy<ulps = 1, mode = #stablehlo.result_accuracy_mode<TOLERANCE>>} : tensor<2xf32>
+  return
+}
