@@ -8,7 +8,7 @@ endif()
 
 include(${CMAKE_CURRENT_LIST_DIR}/../cmake/DiscCompiler.cmake)
 
-disc_add_compiler_library(MlirHlo lib/Registration.cpp)
+disc_add_compiler_library(MlirHlo lib/Registration.cpp lib/Tools.cpp)
 
 add_subdirectory(lib/Symbolic)
 

@@ -2,10 +2,10 @@
 
 #include "disc/Plugins/Loading.h"
 #include "disc/Plugins/Registration.h"
+#include "mlir-hlo/Tools.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
 #include "mlir/InitAllPasses.h"
-#include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace mlir;
@@ -24,7 +24,6 @@ int main(int argc, char **argv) {
   registerAllDialects(registry);
   registerAllExtensions(registry);
   disc::registerDialects(registry);
-  return asMainReturnCode(
-      MlirOptMain(static_cast<int>(arguments.size()), arguments.data(),
-                  "Runs DISC's passes on MLIR\n", registry));
+  return hlo::runOptTool(static_cast<int>(arguments.size()), arguments.data(),
+                         "Runs DISC's passes on MLIR\n", registry);
 }

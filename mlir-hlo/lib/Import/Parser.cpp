@@ -42,18 +42,22 @@ static void packBooleans(std::string &text) {
   }
 }
 
-OwningOpRef<ModuleOp> parseProgram(const llvm::SourceMgr &sourceMgr,
-                                   MLIRContext *context) {
-  const llvm::MemoryBuffer *buffer =
-      sourceMgr.getMemoryBuffer(sourceMgr.getMainFileID());
-  std::string text = buffer->getBuffer().str();
+std::string adaptText(StringRef source) {
+  std::string text = source.str();
   constexpr StringLiteral byteOrderMark = "\xEF\xBB\xBF";
   if (StringRef(text).starts_with(byteOrderMark))
     std::fill_n(text.begin(), byteOrderMark.size(), ' ');
   packBooleans(text);
+  return text;
+}
 
+OwningOpRef<ModuleOp> parseProgram(const llvm::SourceMgr &sourceMgr,
+                                   MLIRContext *context) {
+  const llvm::MemoryBuffer *buffer =
+      sourceMgr.getMemoryBuffer(sourceMgr.getMainFileID());
   OwningOpRef<ModuleOp> module = parseSourceString<ModuleOp>(
-      text, ParserConfig(context, /*verifyAfterParse=*/false),
+      adaptText(buffer->getBuffer()),
+      ParserConfig(context, /*verifyAfterParse=*/false),
       buffer->getBufferIdentifier());
   if (!module || failed(stablehlo::convertSpellings(*module)) ||
       failed(verify(*module)))

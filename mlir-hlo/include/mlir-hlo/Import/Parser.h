@@ -9,6 +9,10 @@
 
 namespace mlir::hlo {
 
+/// Rewrites what frameworks print and this version of MLIR cannot read: a byte
+/// order mark, and hex booleans of a byte each. No location moves.
+std::string adaptText(StringRef source);
+
 /// Parses the main buffer, in any spelling and syntax, to a verified module of
 /// `mhlo` ops. After reporting an error, it gives null.
 OwningOpRef<ModuleOp> parseProgram(const llvm::SourceMgr &sourceMgr,

@@ -1,0 +1,68 @@
+#include "mlir-hlo/Tools.h"
+
+#include "mlir-hlo/Import/Parser.h"
+#include "mlir-hlo/Import/Passes.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Support/FileUtilities.h"
+#include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/PrettyStackTrace.h"
+#include "llvm/Support/ToolOutputFile.h"
+#include "llvm/Support/WithColor.h"
+
+namespace mlir::hlo {
+
+void setCrashMessage() {
+  llvm::setBugReportMsg("This is a bug in DISC. Please report it, with the "
+                        "input and the lines below.\n");
+}
+
+/// The driver has no hook after parsing, so a first pass converts the ops that
+/// came in generic syntax. A `--pass-pipeline` replaces all passes, this too.
+static MlirOptMainConfig convertSpellingsFirst(const MlirOptMainConfig &given) {
+  return MlirOptMainConfig(given).setPassPipelineSetupFn(
+      [&given](PassManager &pm) {
+        pm.addPass(createLegalizeStablehloPass());
+        return given.setupPassPipeline(pm);
+      });
+}
+
+static LogicalResult fail(StringRef problem) {
+  llvm::WithColor::error() << problem << "\n";
+  return failure();
+}
+
+static LogicalResult runOnFile(StringRef inputPath, StringRef outputPath,
+                               DialectRegistry &registry,
+                               const MlirOptMainConfig &config) {
+  std::string problem;
+  std::unique_ptr<llvm::MemoryBuffer> input =
+      openInputFile(inputPath, &problem);
+  if (!input)
+    return fail(problem);
+  std::unique_ptr<llvm::ToolOutputFile> output =
+      openOutputFile(outputPath, &problem);
+  if (!output)
+    return fail(problem);
+  input = llvm::MemoryBuffer::getMemBufferCopy(adaptText(input->getBuffer()),
+                                               input->getBufferIdentifier());
+  if (failed(MlirOptMain(output->os(), std::move(input), registry, config)))
+    return failure();
+  output->keep();
+  return success();
+}
+
+int runOptTool(int argc, char **argv, StringRef overview,
+               DialectRegistry &registry) {
+  setCrashMessage();
+  auto [input, output] =
+      registerAndParseCLIOptions(argc, argv, overview, registry);
+  MlirOptMainConfig config = MlirOptMainConfig::createFromCLOptions();
+  if (config.shouldShowDialects() || config.shouldListPasses())
+    return asMainReturnCode(MlirOptMain(argc, argv, input, output, registry));
+  llvm::InitLLVM init(argc, argv);
+  return asMainReturnCode(
+      runOnFile(input, output, registry, convertSpellingsFirst(config)));
+}
+
+} // namespace mlir::hlo
