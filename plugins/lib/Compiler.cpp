@@ -41,6 +41,10 @@ static LogicalResult report(MLIRContext *context, llvm::Error error) {
 
 static llvm::Error chooseTargets(ArrayRef<std::string> names,
                                  std::vector<ChosenTarget> &targets) {
+  if (names.empty()) {
+    llvm::Expected<StringRef> device = findOnlyDevice();
+    return device ? chooseTargets(device->str(), targets) : device.takeError();
+  }
   for (StringRef name : names) {
     auto [device, architecture] = name.split(':');
     llvm::Expected<const Backend &> backend = findBackend(device);
@@ -51,8 +55,6 @@ static llvm::Error chooseTargets(ArrayRef<std::string> names,
       return target.takeError();
     targets.push_back({device.str(), std::move(*target)});
   }
-  if (targets.empty())
-    return llvm::createStringError("there is no target to compile for");
   return llvm::Error::success();
 }
 

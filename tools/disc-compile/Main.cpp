@@ -5,6 +5,7 @@
 #include "disc/Plugins/Loading.h"
 #include "disc/Plugins/Registration.h"
 #include "mlir-hlo/Import/Parser.h"
+#include "mlir-hlo/Tools.h"
 #include "mlir/Support/FileUtilities.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"
@@ -22,10 +23,11 @@ struct Flags {
                              cl::init("-"), cl::cat(category)};
   cl::opt<std::string> output{"o", cl::desc("The artifact to write"),
                               cl::value_desc("path"), cl::cat(category)};
-  cl::list<std::string> targets{"target",
-                                cl::desc("What to compile for, such as cpu"),
-                                cl::value_desc("device[:architecture],..."),
-                                cl::CommaSeparated, cl::cat(category)};
+  cl::list<std::string> targets{
+      "target",
+      cl::desc("What to compile for; by default the only backend loaded"),
+      cl::value_desc("device[:architecture],..."), cl::CommaSeparated,
+      cl::cat(category)};
   cl::opt<std::string> entry{
       "entry",
       cl::desc("The function to compile; by default main, else the only "
@@ -69,8 +71,6 @@ static LogicalResult parseFlags(int argc, char **argv, Flags &flags) {
   }
   if (flags.output.empty())
     return fail("name the artifact to write with -o");
-  if (flags.targets.empty())
-    return fail("name a target with --target");
   return success();
 }
 
@@ -114,6 +114,7 @@ static LogicalResult compileFile(const Flags &flags) {
 
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
+  hlo::setCrashMessage();
   Flags flags;
   bool isDone = succeeded(parseFlags(argc, argv, flags)) &&
                 succeeded(loadPlugins(flags, argv[0])) &&

@@ -66,6 +66,9 @@ void registerBackend(std::unique_ptr<Backend> backend);
 /// Gives the backend for `device`, or an error that lists those loaded.
 llvm::Expected<const Backend &> findBackend(StringRef device);
 
+/// Gives the device of the only backend, or an error that lists those loaded.
+llvm::Expected<StringRef> findOnlyDevice();
+
 } // namespace mlir::disc
 
 /// Makes a shared library a plugin. `initialize` is called once, on loading,

@@ -8,7 +8,8 @@ namespace mlir::disc {
 
 /// All that a user can say about a compilation.
 struct CompileOptions {
-  /// Each is `DEVICE` or `DEVICE:ARCHITECTURE`.
+  /// Each is `DEVICE` or `DEVICE:ARCHITECTURE`. With none, there must be just
+  /// one backend.
   std::vector<std::string> targets;
   /// The function to compile. By default it is `main`, else the only public
   /// one.
