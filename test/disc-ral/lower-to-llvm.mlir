@@ -110,3 +110,11 @@ module {
     return
   }
 }
+
+// -----
+
+func.func @unfused(%context: !disc_ral.context, %x: memref<4xf32>, %y: memref<4xf32>) {
+  // expected-error @+1 {{has no kernel; a backend makes one for each fusion}}
+  lmhlo.negate ins(%x : memref<4xf32>) outs(%y : memref<4xf32>)
+  return
+}

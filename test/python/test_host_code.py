@@ -26,6 +26,13 @@ func.func @main(%x: tensor<?xi32>) -> tensor<?xi32> {
 }
 """
 
+GRID = """
+func.func @main(%shape: tensor<2xi64>) -> tensor<?x?xi32> {
+  %y = stablehlo.dynamic_iota %shape, dim = 0 : (tensor<2xi64>) -> tensor<?x?xi32>
+  return %y : tensor<?x?xi32>
+}
+"""
+
 ALIASES = """
 func.func @main(%x: tensor<?xf32>)
     -> (tensor<?xf32>, tensor<?xf32>, tensor<?xf32>, tensor<3xi1>) {
@@ -53,6 +60,11 @@ def test_size_that_overflows(n):
         model(np.empty((n, 0), np.float32), np.empty((0, n), np.float32))
     ones = np.ones((2, 2), np.float32)
     np.testing.assert_array_equal(model(ones, ones), 2 * ones)
+
+
+def test_data_that_asks_for_too_large_a_tensor():
+    with pytest.raises(disc.Error, match="too large a tensor: 2147483648 x 2147483649"):
+        disc.compile(GRID)(np.array([2**31, 2**31 + 1]))
 
 
 def test_outputs_own_their_memory():

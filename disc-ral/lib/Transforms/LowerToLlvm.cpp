@@ -2,6 +2,7 @@
 #include "HostPatterns.h"
 #include "disc-ral/Transforms/Passes.h"
 #include "disc/abi/ral.h"
+#include "mlir-hlo/Dialect/lmhlo/LhloOps.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
@@ -45,6 +46,9 @@ struct LowerToLlvmPass : impl::LowerToLlvmPassBase<LowerToLlvmPass> {
 /// function early from blocks that must be its own.
 static LogicalResult verifyHostCode(ModuleOp module) {
   WalkResult result = module.walk([](Operation *op) -> WalkResult {
+    if (isa_and_present<lmhlo::LmhloDialect>(op->getDialect()))
+      return op->emitOpError("has no kernel; a backend makes one for each "
+                             "fusion, and --mhlo-fusion puts each op in one");
     if (!isa_and_present<RalDialect>(op->getDialect()) &&
         !isa<memref::LoadOp>(op))
       return success();

@@ -2,6 +2,7 @@
 
 #include "ShapeAnalysis.h"
 
+#include "mlir-hlo/Dialect/mhlo/Weights.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -15,7 +16,7 @@ static std::string nameExtent(const Symbol &symbol) {
   auto function = cast<FunctionOpInterface>(input.getOwner()->getParentOp());
   auto position =
       llvm::count_if(llvm::seq(input.getArgNumber()), [&](unsigned earlier) {
-        return !function.getArgAttr(earlier, "mhlo.weight");
+        return !function.getArgAttr(earlier, mhlo::kWeightAttrName);
       });
   return llvm::formatv("dimension {0} of input {1}", symbol.position, position);
 }

@@ -116,15 +116,21 @@ LogicalResult ShapeAnalysis::visitAssertion(CustomCallOp op) {
 }
 
 /// Data can ask for a shape so large that its count of elements wraps.
-static void requireCountable(ShapeContext &context) {
+static LogicalResult requireCountable(Operation *op, const Shape &shape,
+                                      Solver &solver) {
   constexpr int64_t maxCount = int64_t{1} << 56;
+  std::string message =
+      (op->getName().stripDialect() + " would make too large a tensor: ").str();
+  for (size_t dim : llvm::seq(shape.size()))
+    message += (Twine(dim == 0 ? "{" : " x {") + Twine(dim) + "}").str();
   Expr count = 1;
-  for (const Expr &extent : context.getResultShape()) {
-    context.requireAtMost(
-        extent, floorDiv(maxCount, count),
-        {"", "extents that give a tensor of a possible size"});
+  for (const Expr &extent : shape) {
+    Expr room = solver.simplify(floorDiv(maxCount, count) - extent);
+    if (!solver.require({op->getLoc(), room, false, message, shape}))
+      return op->emitOpError("would make too large a tensor");
     count *= max(extent, 1);
   }
+  return success();
 }
 
 LogicalResult ShapeAnalysis::visit(Operation *op) {
@@ -140,8 +146,8 @@ LogicalResult ShapeAnalysis::visit(Operation *op) {
     shapes[result] = context.getResultShape();
   if (isa<DynamicBroadcastInDimOp, DynamicIotaOp, DynamicReshapeOp>(op) &&
       solver.getStage(getShapeHere(op->getResult(0))) != extentStage)
-    requireCountable(context);
-  return context.getStatus();
+    return requireCountable(op, getShapeHere(op->getResult(0)), solver);
+  return success();
 }
 
 LogicalResult ShapeAnalysis::run() {

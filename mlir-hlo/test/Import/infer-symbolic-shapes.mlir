@@ -154,7 +154,7 @@ func.func @data_as_extent(%count: tensor<1xf32>) -> tensor<?xf32> {
 // CHECK-LABEL: @count_must_not_wrap
 // CHECK-COUNT-2: tensor.extract
 // CHECK-COUNT-2: mhlo.require {{.*}}not negative
-// CHECK: mhlo.require {{.*}}a tensor of a possible size
+// CHECK: mhlo.require {{.*}}too large a tensor
 func.func @count_must_not_wrap(%shape: tensor<2xi32>) -> tensor<?x?xf32> {
   %0 = mhlo.dynamic_iota %shape, dim = 0 : (tensor<2xi32>) -> tensor<?x?xf32>
   return %0 : tensor<?x?xf32>

@@ -22,11 +22,17 @@ LogicalResult ShapeContext::apply() {
   return success(succeeded(applied) && !hasFailed);
 }
 
+/// Whether `op` borrows the rule of another op. The specification then lacks
+/// it, or numbers its constraints differently.
+static bool borrowsLabels(Operation *op) {
+  return isa<DotOp, DynamicGatherOp, ErfOp, FmaOp, RealDynamicSliceOp>(op);
+}
+
 void ShapeContext::report(const Constraint &constraint, const Twine &values) {
   if (std::exchange(hasFailed, true))
     return;
   InFlightDiagnostic error = op->emitOpError("needs ") << constraint.need;
-  if (!constraint.label.empty())
+  if (!constraint.label.empty() && !borrowsLabels(op))
     error << " (" << constraint.label << ")";
   error << values;
 }

@@ -39,7 +39,6 @@ public:
 
   /// Applies the rule of the op. It reports the first broken constraint.
   LogicalResult apply();
-  LogicalResult getStatus() const { return failure(hasFailed); }
 
   virtual hlo::Shape getShape(Value operand) = 0;
   /// The values in an operand that has one integer for each dimension.
