@@ -23,6 +23,6 @@ set_target_properties(disc_python PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${package}
   DISC_PYTHON_EXECUTABLE ${Python_EXECUTABLE})
 
-foreach(file __init__.py _compile.py _model.py _native.pyi py.typed)
+foreach(file __init__.py _compile.py _model.py _native.pyi _options.py py.typed)
   configure_file(disc/${file} ${package}/${file} COPYONLY)
 endforeach()

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from disc._model import Model, StrPath, Weights, load
 from disc._native import Error
+from disc._options import check_names, check_path, check_text, check_weights
 
 _COMPILER = Path(__file__).resolve().parents[2] / "bin" / "disc-compile"
 
@@ -29,12 +30,18 @@ def compile(
     the keys of a mapping or the indices of a sequence, and must be given for a safetensors file.
     `dump_dir` receives the IR after each stage.
     """
+    check_path("source", source)
+    check_text("target", target)
+    check_weights(weights)
     names = _default_names(weights) if weight_names is None else weight_names
+    check_names(names)
     flags = [f"--target={target}"]
     flags += [f"--weight={index}={name}" for index, name in enumerate(names)]
     if entry is not None:
+        check_text("entry", entry)
         flags.append(f"--entry={entry}")
     if dump_dir is not None:
+        check_path("dump_dir", dump_dir)
         flags.append(f"--dump-dir={os.fspath(dump_dir)}")
     device = re.split("[,:]", target)[0]
     with tempfile.TemporaryDirectory(prefix="disc-") as folder:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from disc._native import Artifact, Context, Error
+from disc._options import check_path, check_text, check_threads, check_weights
 
 StrPath: TypeAlias = str | os.PathLike[str]
 
@@ -69,6 +70,7 @@ class Model(Context):
 
         A file already at `path` stays whole until the new one is complete.
         """
+        check_path("path", path)
         target = Path(path).resolve()
         try:
             if target.exists() and not target.is_file():
@@ -98,4 +100,8 @@ def load(
     `weights` gives the values of the arguments that were declared as weights. They are not needed
     afterwards. `threads` defaults to one per usable core.
     """
+    check_path("path", path)
+    check_text("device", device)
+    check_weights(weights)
+    check_threads(threads)
     return Model(Artifact(path), device, weights, threads)

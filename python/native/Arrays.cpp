@@ -82,16 +82,23 @@ static PyArrayObject *asArray(nb::handle array) {
   return reinterpret_cast<PyArrayObject *>(array.ptr());
 }
 
-static nb::object makeDense(nb::handle value) {
+static nb::object makeDense(nb::handle value, const char *role, size_t index) {
   if (PyArray_Check(value.ptr()) && PyArray_ISCARRAY_RO(asArray(value)))
     return nb::borrow(value);
-  return stealOrThrow(
-      PyArray_FROM_OF(value.ptr(), NPY_ARRAY_CARRAY_RO | NPY_ARRAY_NOTSWAPPED));
+  try {
+    return stealOrThrow(PyArray_FROM_OF(value.ptr(), NPY_ARRAY_CARRAY_RO |
+                                                         NPY_ARRAY_NOTSWAPPED));
+  } catch (const nb::python_error &error) {
+    if (!error.matches(PyExc_ValueError) && !error.matches(PyExc_TypeError))
+      throw;
+    throw Error(DISC_INVALID_ARGUMENT, role, " ", index,
+                " is not an array: ", nb::str(error.value()).c_str());
+  }
 }
 
 Argument viewAsTensor(nb::handle value, const disc_parameter &parameter,
                       const char *role, size_t index) {
-  nb::object dense = makeDense(value);
+  nb::object dense = makeDense(value, role, index);
   PyArrayObject *array = asArray(dense);
   nb::handle dtype(reinterpret_cast<PyObject *>(PyArray_DESCR(array)));
   return {{findType(dtype, parameter, role, index),

@@ -88,6 +88,7 @@ def test_result_belongs_to_the_caller():
     [
         (np.zeros((2, 3)), "input 1 has type f64, but the model takes f32"),
         ([[1.0, 2.0, 3.0]], "input 1 has type f64, but the model takes f32"),
+        ([[1.0], [2.0, 3.0]], "input 1 is not an array"),
         (None, "input 1 has type object, but the model takes f32"),
         (counting(6), "input 1 has rank 1, but the model takes rank 2"),
         (counting(2, 4), "input 1 has extent 4 in dimension 1, but the model takes 3"),

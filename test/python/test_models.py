@@ -132,3 +132,23 @@ def test_load_errors(dense_path):
     dense_path.write_bytes(dense_path.read_bytes()[:-1])
     with pytest.raises(disc.Error, match="truncated"):
         disc.load(dense_path)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"source": 3}, "source must be a string or a path, not int"),
+        ({"target": ["cpu"]}, "target must be a string, not list"),
+        ({"target": "cpu\0"}, "target holds a null character"),
+        ({"threads": "2"}, "threads must be an integer, not str"),
+        ({"threads": 2**40}, "cannot run on 1099511627776 threads"),
+        ({"weights": 1.5}, "weights must be a mapping, a sequence or a path, not float"),
+        ({"weights": {0: counting(3)}}, "the name of a weight must be a string, not int"),
+        ({"weight_names": "w"}, "weight_names must be a sequence of strings, not str"),
+        ({"entry": 0}, "entry must be a string, not int"),
+        ({"dump_dir": True}, "dump_dir must be a string or a path, not bool"),
+    ],
+)
+def test_wrong_option(options, message):
+    with pytest.raises(disc.Error, match=message):
+        disc.compile(**{"source": ADD, **options})
