@@ -1,6 +1,7 @@
 disc_add_backend(cpu
   Architecture.cpp
   AttachBinary.cpp
+  ExpandMinMax.cpp
   ExportKernels.cpp
   GenerateKernels.cpp
   Kernel.cpp

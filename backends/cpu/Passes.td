@@ -33,6 +33,21 @@ def GenerateKernelsPass : Pass<"disc-cpu-generate-kernels", "ModuleOp"> {
   ];
 }
 
+def ExpandMinMaxPass : Pass<"disc-cpu-expand-min-max"> {
+  let summary = "Spells the float minimum and maximum in x86's own instructions";
+  let description = [{
+    x86 has no instruction that honours both NaN and signed zeros. LLVM makes one
+    of a chain of blends, on which a row's maximum waits. This form has half the
+    latency. An op with a constant operand stays, since LLVM does well on it.
+
+    ```mlir
+    %m = arith.maximumf %x, %y
+    ```
+    becomes `isNan(x, y) | (x > y ? x : y) & (y > x ? y : x)`, on the bits.
+  }];
+  let dependentDialects = ["arith::ArithDialect"];
+}
+
 def ExportKernelsPass : Pass<"disc-cpu-export-kernels", "ModuleOp"> {
   let summary = "Gives each kernel the signature that the CPU driver calls";
   let description = [{

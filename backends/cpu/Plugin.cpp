@@ -42,6 +42,8 @@ public:
     OpPassManager &functions = kernels.nest<func::FuncOp>();
     functions.addPass(createCSEPass());
     functions.addPass(hlo::createExpandMathPass());
+    if (architecture.triple.starts_with("x86"))
+      functions.addPass(createExpandMinMaxPass());
     functions.addPass(createConvertVectorToLLVMPass());
     functions.addPass(createSCFToControlFlowPass());
     kernels.addPass(createExportKernelsPass());

@@ -1,5 +1,6 @@
 #include "mlir-hlo/Analysis/OpKinds.h"
 #include "mlir-hlo/Dialect/mhlo/Shapes.h"
+#include "mlir-hlo/Symbolic/Indexing.h"
 #include "mlir-hlo/Transforms/Passes.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
@@ -65,6 +66,72 @@ static LogicalResult mergeTransposes(mhlo::TransposeOp op,
   return success();
 }
 
+/// Whether each element of `tensor` is the constant that `pattern` matches.
+template <typename Pattern>
+static bool isSplat(Value tensor, Pattern pattern) {
+  if (auto broadcast = tensor.getDefiningOp<mhlo::BroadcastInDimOp>())
+    tensor = broadcast.getOperand();
+  return matchPattern(tensor, pattern);
+}
+
+static LogicalResult removeMaxWithLowest(mhlo::MaxOp op,
+                                         PatternRewriter &rewriter) {
+  for (unsigned side : {0, 1}) {
+    if (isSplat(op->getOperand(side), m_NegInfFloat())) {
+      rewriter.replaceOp(op, op->getOperand(1 - side));
+      return success();
+    }
+  }
+  return rewriter.notifyMatchFailure(op, "has no operand of -infinity");
+}
+
+/// Gives the reduction, if `tensor` is one of `input` by `Combiner` that is
+/// broadcast back along the reduced dimensions.
+template <typename Combiner>
+static mhlo::ReduceOp matchReducedBack(Value tensor, Value input) {
+  auto broadcast = tensor.getDefiningOp<mhlo::BroadcastInDimOp>();
+  auto reduce = broadcast
+                    ? broadcast.getOperand().getDefiningOp<mhlo::ReduceOp>()
+                    : nullptr;
+  if (!reduce || !getReducerIdentity(reduce) ||
+      !isa<Combiner>(reduce.getBody().front().front()) ||
+      reduce.getInputs()[0] != input ||
+      broadcast.getBroadcastDimensions() !=
+          ArrayRef(
+              getOtherDims(getShape(input).size(), reduce.getDimensions())))
+    return nullptr;
+  return reduce;
+}
+
+/// In softmax no term of the sum is above 1, so its reciprocal is in range. The
+/// rounding that this adds is smaller than the error of the exponential.
+static LogicalResult multiplyByReciprocalSum(mhlo::DivOp op,
+                                             PatternRewriter &rewriter) {
+  auto exponential = op.getLhs().getDefiningOp<mhlo::ExpOp>();
+  auto shift = exponential
+                   ? exponential.getOperand().getDefiningOp<mhlo::SubtractOp>()
+                   : nullptr;
+  mhlo::ReduceOp sum = matchReducedBack<mhlo::AddOp>(op.getRhs(), op.getLhs());
+  // The reciprocal could be stored, which would round a narrower type too much.
+  if (!shift || !sum || op.getType().getElementTypeBitWidth() < 32 ||
+      !isSplat(sum.getInitValues()[0], m_AnyZeroFloat()) ||
+      !matchReducedBack<mhlo::MaxOp>(shift.getRhs(), shift.getLhs()))
+    return rewriter.notifyMatchFailure(op, "does not end a softmax");
+
+  ImplicitLocOpBuilder builder(op.getLoc(), rewriter);
+  Type type = sum.getResult(0).getType();
+  RankedTensorType scalar = getTensorType({}, op.getType().getElementType());
+  Value one = mhlo::ConstantOp::create(
+      builder, cast<ElementsAttr>(builder.getOneAttr(scalar)));
+  one = mhlo::BroadcastInDimOp::create(builder, type, one, ArrayRef<int64_t>());
+  Value reciprocal = mhlo::DivOp::create(builder, type, one, sum.getResult(0));
+  Operation *broadcast = builder.clone(*op.getRhs().getDefiningOp());
+  broadcast->setOperand(0, reciprocal);
+  rewriter.replaceOpWithNewOp<mhlo::MulOp>(op, op.getType(), op.getLhs(),
+                                           broadcast->getResult(0));
+  return success();
+}
+
 namespace {
 struct SimplifyPass : impl::SimplifyPassBase<SimplifyPass> {
   void runOnOperation() override {
@@ -77,7 +144,9 @@ struct SimplifyPass : impl::SimplifyPassBase<SimplifyPass> {
         .add(removeIdentity<mhlo::TransposeOp>)
         .add(mergeBroadcasts)
         .add(mergeReshapes)
-        .add(mergeTransposes);
+        .add(mergeTransposes)
+        .add(multiplyByReciprocalSum)
+        .add(removeMaxWithLowest);
     // Merging constants would move those of a reducer out of its body.
     if (failed(applyPatternsGreedily(
             getOperation(), std::move(patterns),

@@ -31,10 +31,11 @@ def NormalizeContractionsPass
 }
 
 def SimplifyPass : Pass<"mhlo-simplify", "func::FuncOp"> {
-  let summary = "Removes the data movement that the shapes prove trivial";
+  let summary = "Removes the work that shapes and constants prove needless";
   let description = [{
     Drops views and conversions that change nothing, and merges chains of
-    broadcasts, reshapes and transposes. Needs symbolic shapes.
+    broadcasts, reshapes and transposes. Softmax divides once for a row, and
+    then multiplies. Needs symbolic shapes.
 
     ```mlir
     %a = mhlo.transpose %x, dims = [1, 0]
