@@ -13,7 +13,7 @@ static SmallVector<Architecture, 4> getArchitectures() {
   std::vector<std::string> avx512 = avx2;
   avx512.insert(avx512.end(),
                 {"avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl"});
-  return {{"avx512", "x86_64-linux-gnu", "x86-64-v4", avx512, 64, 32},
+  return {{"avx512", "x86_64-linux-gnu", "x86-64-v4", avx512, 64, 32, true},
           {"avx2", "x86_64-linux-gnu", "x86-64-v3", avx2, 32, 16},
           {"neon", "aarch64-linux-gnu", "generic", {"neon"}, 16, 32}};
 }

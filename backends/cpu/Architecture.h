@@ -18,6 +18,8 @@ struct Architecture {
   std::vector<std::string> features;
   int64_t vectorBytes;
   int64_t vectorRegisters;
+  /// Whether a masked store costs no more than another.
+  bool hasFastMasks = false;
 
   /// An empty name means the best architecture that this machine runs.
   static llvm::Expected<Architecture> find(StringRef name);

@@ -9,10 +9,13 @@ disc_add_backend(cpu
   Schedules/Attention.cpp
   Schedules/Column.cpp
   Schedules/Contraction.cpp
+  Schedules/FewRows.cpp
   Schedules/Loop.cpp
   Schedules/Packing.cpp
   Schedules/RegisterTile.cpp
   Schedules/Row.cpp
   Schedules/RowSweeps.cpp
-  Schedules/Scatter.cpp)
+  Schedules/Scatter.cpp
+  Schedules/Shuffles.cpp
+  Schedules/Transpose.cpp)
 disc_tablegen(disc-backend-cpu Passes.td Passes.h.inc "-gen-pass-decls -name Cpu")

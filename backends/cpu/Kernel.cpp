@@ -95,14 +95,13 @@ Array Kernel::getTemporary(size_t number) {
           code.temporaries[number]};
 }
 
-Array Kernel::allocateScratch(Shape shape, Type element, int64_t lanes) {
-  shape.back() = ceilDiv(shape.back(), lanes) * lanes;
+Array Kernel::allocateScratch(ArrayRef<Expr> shape, Type element) {
   RankedTensorType type = getExactType(shape, element);
   MemRefType flat = getFlatBufferType(type);
   Value scratch = function.getArguments()
                       .drop_back(code.fusion.getSymbols().size() + 2)
                       .back();
-  Expr count = hlo::product(shape);
+  Expr count = hlo::product(shape) + code.getLanes();
   Value offset = indices.emit(scratchBytes);
   Value view = memref::ViewOp::create(builder, flat, scratch, offset,
                                       indices.emit(count));
@@ -267,22 +266,43 @@ void Kernel::forPanel(const Expr &panel, int64_t lanes, const Expr &end,
       });
 }
 
-void Kernel::forEachColumn(const Expr &begin, const Expr &end, Body body) {
-  if (end == 1) {
-    Scope scope(elements);
-    return body(0);
-  }
-  auto carryNothing = [&](const Expr &column, ValueRange) {
+void Kernel::forEachColumn(const Expr &begin, const Expr &end,
+                           MayRepeat mayRepeat, Body body) {
+  auto run = [&](const Expr &column, ValueRange) {
     body(column);
     return Values();
   };
   int64_t lanes = code.getLanes();
-  int64_t wide = chooseWideLanes(body);
-  forEachVector(wide, floorDiv(begin, wide), floorDiv(end, wide), {},
-                carryNothing);
-  forEachVector(lanes, floorDiv(end, wide) * (wide / lanes),
-                floorDiv(end, lanes), {}, carryNothing);
-  forTail(lanes, end, {}, carryNothing);
+  int64_t wide = end == 1 ? lanes : chooseWideLanes(body);
+  forEachVector(wide, floorDiv(begin, wide), floorDiv(end, wide), {}, run);
+  Expr next = floorDiv(end, wide) * (wide / lanes);
+
+  // Masked stores are slow before AVX-512, and there are two ways around them.
+  // A tail of known length is a shorter vector.
+  if (auto left = indices.simplify(mod(end, lanes)).getConstant()) {
+    forEachVector(lanes, next, floorDiv(end, lanes), {}, run);
+    if (*left > 0)
+      forEachVector(*left, 0, 1, {}, [&](const Expr &lane, ValueRange) {
+        return run(end - *left + lane, {});
+      });
+    return;
+  }
+  if (mayRepeat == MayRepeat::No || code.architecture.hasFastMasks) {
+    forEachVector(lanes, next, floorDiv(end, lanes), {}, run);
+    forTail(lanes, end, {}, run);
+    return;
+  }
+  // Or the last vector moves back, and overlaps the one before it.
+  auto runMovedBack = [&](const Expr &column, ValueRange) {
+    Expr lane = indices.getLane();
+    return run(name(min(column - lane, end - lanes)) + lane, {});
+  };
+  ifLess(
+      lanes - 1, end - begin,
+      [&] {
+        forEachVector(lanes, next, ceilDiv(end, lanes), {}, runMovedBack);
+      },
+      [&] { forTail(lanes, end, {}, run); });
 }
 
 //===----------------------------------------------------------------------===//
@@ -314,6 +334,22 @@ Kernel::Irregularity Kernel::probe(int64_t lanes, Body body) {
   });
   trial.erase();
   return found;
+}
+
+size_t Kernel::chooseOuterRank(ArrayRef<Expr> shape,
+                               function_ref<void(ArrayRef<Expr>)> body) {
+  size_t last = shape.empty() ? 0 : shape.size() - 1;
+  while (last > 0 && shape[last] == 1)
+    --last;
+  for (size_t rank = 0; rank < last; ++rank) {
+    Irregularity found = probe(code.getLanes(), [&](const Expr &column) {
+      Expr outer = indices.bindNonNegative(indices.emit(0));
+      body(hlo::splitIndex(outer, column, shape, rank));
+    });
+    if (found.gathers == 0 && found.divisions == 0)
+      return rank;
+  }
+  return last;
 }
 
 int64_t Kernel::chooseWideLanes(Body body) {

@@ -80,9 +80,9 @@ public:
   Array getInput(BlockArgument tensor);
   Array getOutput(size_t number);
   Array getTemporary(size_t number);
-  /// Memory of the thread's own. Its last dimension may be accessed in whole
-  /// vectors of up to `lanes`, whatever the mask.
-  Array allocateScratch(Shape shape, Type element, int64_t lanes);
+  /// Memory of the thread's own. A register's worth past its end may be
+  /// accessed.
+  Array allocateScratch(ArrayRef<Expr> shape, Type element);
 
   Value load(Array array, ArrayRef<Expr> index);
   void store(Value element, Array array, ArrayRef<Expr> index);
@@ -127,8 +127,12 @@ public:
   /// Runs `body` for vector number `panel`, masked if it crosses `end`.
   void forPanel(const Expr &panel, int64_t lanes, const Expr &end, Body body);
 
+  /// Whether it is harmless to run a body twice for a column.
+  enum class MayRepeat : bool { No, Yes };
+
   /// Covers the columns from `begin`, a multiple of 64, up to `end`.
-  void forEachColumn(const Expr &begin, const Expr &end, Body body);
+  void forEachColumn(const Expr &begin, const Expr &end, MayRepeat mayRepeat,
+                     Body body);
 
   //===--------------------------------------------------------------------===//
   // Choosing by trial
@@ -143,6 +147,11 @@ public:
 
   /// Emits `body` for a vector of `lanes` columns, inspects it, and erases it.
   Irregularity probe(int64_t lanes, Body body);
+
+  /// How many leading dimensions of `shape` to loop over one by one. The others
+  /// become one long row, as far as the accesses in `body` stay contiguous.
+  size_t chooseOuterRank(ArrayRef<Expr> shape,
+                         function_ref<void(ArrayRef<Expr>)> body);
 
   /// The lanes for the main loop over `body`. A vector of several registers
   /// interleaves independent work, which hides its latency.

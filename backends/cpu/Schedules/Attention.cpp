@@ -35,7 +35,7 @@ struct Product {
         tiles(kernel, shape),
         packed(kernel.allocateScratch(
             {shape.panels * getPackedRows(shape.depth), shape.panelWidth},
-            shape.sumType, 1)) {}
+            shape.sumType)) {}
 
   void pack(const Expr &batch);
   void multiply(const Tile &tile, const Expr &panel,
@@ -93,13 +93,11 @@ AttentionKernel::AttentionKernel(FusionCode &code,
                                  ArrayRef<mhlo::DotGeneralOp> dots)
     : kernel(code), first(kernel, dots[0]), second(kernel, dots[1]),
       sweeps(kernel, hlo::skipReshapes(second.shape.dot.getLhs())) {
-  Shape strip = {kStripRows, first.shape.columns};
-  int64_t lanes = std::max(first.shape.panelWidth, code.getLanes());
-  scores = kernel.allocateScratch(strip, first.shape.sumType, lanes);
-  weights = kernel.allocateScratch(strip, second.shape.sumType, lanes);
-  sums =
-      kernel.allocateScratch({second.shape.tileRows, second.shape.panelWidth},
-                             second.shape.sumType, 1);
+  Shape strip = {kStripRows, first.shape.panels * first.shape.panelWidth};
+  scores = kernel.allocateScratch(strip, first.shape.sumType);
+  weights = kernel.allocateScratch(strip, second.shape.sumType);
+  sums = kernel.allocateScratch(
+      {second.shape.tileRows, second.shape.panelWidth}, second.shape.sumType);
 }
 
 void AttentionKernel::emitScores() {

@@ -86,8 +86,8 @@ TileFolder::TileFolder(Kernel &kernel, const Geometry &geometry)
     : kernel(kernel), geometry(geometry),
       reduce(kernel.code.getHero<mhlo::ReduceOp>()) {
   for (Value result : reduce.getResults())
-    sums.push_back(kernel.allocateScratch({kTileColumns},
-                                          getElementTypeOrSelf(result), 1));
+    sums.push_back(
+        kernel.allocateScratch({kTileColumns}, getElementTypeOrSelf(result)));
 }
 
 void TileFolder::select(const Expr &outerIndex, const Expr &tile) {
@@ -97,7 +97,8 @@ void TileFolder::select(const Expr &outerIndex, const Expr &tile) {
 
 void TileFolder::forEachColumn(Kernel::Body body) {
   kernel.forEachColumn(firstColumn,
-                       min(firstColumn + kTileColumns, geometry.columns), body);
+                       min(firstColumn + kTileColumns, geometry.columns),
+                       Kernel::MayRepeat::No, body);
 }
 
 Index TileFolder::getResultIndex(const Expr &column) const {

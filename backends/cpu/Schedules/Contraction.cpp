@@ -10,7 +10,8 @@
 //         after the last slice: store(epilogue(sums[tile]))
 //
 // A weight arrives packed. Another operand is packed slice by slice, or, if
-// several blocks of rows would each do so, by a kernel of its own.
+// several blocks of rows would each do so, by a kernel of its own. With very
+// few rows it is not packed at all: see FewRows.cpp.
 
 #include "Schedules/Packing.h"
 #include "Schedules/RegisterTile.h"
@@ -39,7 +40,7 @@ struct Blocking : TileShape {
 class ContractionKernel {
 public:
   ContractionKernel(FusionCode &code, Blocking &shape);
-  void run();
+  void run(const Expr &isChosen);
 
 private:
   void preparePanel();
@@ -96,7 +97,7 @@ static void launchPacking(FusionCode &code, Blocking &shape) {
 ContractionKernel::ContractionKernel(FusionCode &code, Blocking &shape)
     : kernel(code), shape(shape), tiles(kernel, shape) {
   auto allocate = [&](const Expr &rows) {
-    return kernel.allocateScratch({rows, shape.panelWidth}, shape.sumType, 1);
+    return kernel.allocateScratch({rows, shape.panelWidth}, shape.sumType);
   };
   sums = allocate(shape.slices == 1 ? shape.tileRows : shape.blockRows);
   if (!shape.isPacked)
@@ -174,7 +175,7 @@ void ContractionKernel::emitSlice(const Expr &number, const Expr &firstRow,
   });
 }
 
-void ContractionKernel::run() {
+void ContractionKernel::run(const Expr &isChosen) {
   Expr blockRows = kernel.name(shape.blockRows);
   Shape space = {shape.batches, shape.blocks, shape.panels};
   kernel.forEachItem(space, [&](ArrayRef<Expr> item) {
@@ -188,7 +189,7 @@ void ContractionKernel::run() {
   });
   // A multiply-add takes about a cycle for a row of a panel. Few rows still pay
   // for reading the panel, and a shallow K for the epilogue.
-  kernel.launch(hlo::product(space),
+  kernel.launch(hlo::product(space) * isChosen,
                 (min(shape.rows, kMaxBlockRows) + 4) * (shape.depth + 8));
 }
 
@@ -196,7 +197,9 @@ void scheduleContraction(FusionCode &code) {
   Blocking shape(code);
   if (shape.isPackedAhead != 0)
     launchPacking(code, shape);
-  ContractionKernel(code, shape).run();
+  Expr isFew = shape.isPacked ? 0 : launchForFewRows(code, shape);
+  if (isFew != 1)
+    ContractionKernel(code, shape).run(1 - isFew);
 }
 
 } // namespace mlir::disc::cpu

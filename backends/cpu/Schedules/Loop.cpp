@@ -11,34 +11,17 @@ namespace mlir::disc::cpu {
 /// The most columns in one item.
 constexpr int64_t kChunk = 4096;
 
-/// Makes rows as long as they can be while all accesses stay contiguous.
-static size_t chooseRowRank(Kernel &kernel, ArrayRef<Expr> shape,
-                            function_ref<void(ArrayRef<Expr>)> body) {
-  size_t last = shape.empty() ? 0 : shape.size() - 1;
-  while (last > 0 && shape[last] == 1)
-    --last;
-  for (size_t rowRank = 0; rowRank < last; ++rowRank) {
-    Kernel::Irregularity found =
-        kernel.probe(kernel.code.getLanes(), [&](const Expr &column) {
-          Expr row = kernel.indices.bindNonNegative(kernel.indices.emit(0));
-          body(hlo::splitIndex(row, column, shape, rowRank));
-        });
-    if (found.gathers == 0 && found.divisions == 0)
-      return rowRank;
-  }
-  return last;
-}
-
 void launchOverElements(Kernel &kernel, ArrayRef<Expr> shape,
                         function_ref<void(ArrayRef<Expr>)> body) {
-  size_t rowRank = chooseRowRank(kernel, shape, body);
+  size_t rowRank = kernel.chooseOuterRank(shape, body);
   Expr columns = hlo::product(shape.drop_front(rowRank));
   Shape space = {hlo::product(shape.take_front(rowRank)),
                  ceilDiv(columns, kChunk)};
   kernel.forEachItem(space, [&](ArrayRef<Expr> item) {
     Expr begin = item[1] * kChunk;
     kernel.forEachColumn(
-        begin, min(begin + kChunk, columns), [&](const Expr &column) {
+        begin, min(begin + kChunk, columns), Kernel::MayRepeat::Yes,
+        [&](const Expr &column) {
           body(hlo::splitIndex(item[0], column, shape, rowRank));
         });
   });
@@ -48,6 +31,8 @@ void launchOverElements(Kernel &kernel, ArrayRef<Expr> shape,
 }
 
 void scheduleLoop(FusionCode &code) {
+  if (scheduleTranspose(code))
+    return;
   Kernel kernel(code);
   Shape shape = hlo::getShape(code.getResults().front());
   launchOverElements(kernel, shape, [&](ArrayRef<Expr> index) {

@@ -32,6 +32,9 @@ inline Expr getPackedRows(const Expr &depth) {
 void emitPacking(Kernel &kernel, mhlo::DotGeneralOp dot,
                  const PanelSlice &slice, Array target, const Expr &firstRow);
 
+/// Whether the right operand is stored by columns, as attention's keys are.
+bool hasContiguousColumns(Kernel &kernel, mhlo::DotGeneralOp dot);
+
 /// An element of an operand of `dot`, in the type of its sums.
 Value emitFactor(Kernel &kernel, mhlo::DotGeneralOp dot, Value operand,
                  ArrayRef<Expr> index);

@@ -104,8 +104,9 @@ void RegisterTile::storeSums(ValueRange values, const Expr &slice,
     Index index = {sums.row, sums.column + kernel.indices.getLane()};
     for (Value value : values) {
       if (adds)
-        value = hlo::emitSum(builder, kernel.load(sums.array, index), value);
-      kernel.store(value, sums.array, index);
+        value =
+            hlo::emitSum(builder, kernel.loadScratch(sums.array, index), value);
+      kernel.storeScratch(value, sums.array, index);
       index[0] += 1;
     }
   };

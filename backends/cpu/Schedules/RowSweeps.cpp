@@ -8,6 +8,7 @@
 
 #include "Schedules/RowSweeps.h"
 
+#include "Schedules/Shuffles.h"
 #include "mlir-hlo/Analysis/OpKinds.h"
 #include "mlir-hlo/Emitter/Arithmetic.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -39,16 +40,22 @@ Expr RowSweeps::getCycles() const {
          kCyclesPerSweep * std::ssize(sweeps);
 }
 
-Expr RowSweeps::getColumns(Value tensor) const {
-  Shape shape = hlo::getShape(tensor);
-  return hlo::product(
-      ArrayRef(shape).drop_front(hlo::findPrefix(shape, rows).value_or(0)));
+size_t RowSweeps::getRowRank(Value tensor) const {
+  return hlo::findPrefix(hlo::getShape(tensor), rows).value_or(0);
 }
 
-Index RowSweeps::getIndex(Value tensor, const Expr &column) const {
+Expr RowSweeps::getColumns(Value tensor) const {
+  return hlo::product(
+      ArrayRef(hlo::getShape(tensor)).drop_front(getRowRank(tensor)));
+}
+
+Index RowSweeps::getIndex(Value tensor, Column column) const {
   Shape shape = hlo::getShape(tensor);
-  return hlo::splitIndex(row, column, shape,
-                         hlo::findPrefix(shape, rows).value_or(0));
+  size_t rank = getRowRank(tensor);
+  Index index = hlo::delinearize(row, ArrayRef(shape).take_front(rank));
+  index.append(hlo::reshapeIndex(column.index, column.shape,
+                                 ArrayRef(shape).drop_front(rank)));
+  return index;
 }
 
 //===----------------------------------------------------------------------===//
@@ -110,8 +117,8 @@ void RowSweeps::chooseKept(size_t position) {
       if (cost < kKeepCost)
         continue;
       sweep.kept.push_back(tensor);
-      scratch[tensor] = kernel.allocateScratch(
-          {sweep.columns}, getElementTypeOrSelf(tensor), lanes);
+      scratch[tensor] =
+          kernel.allocateScratch(sweep.columns, getElementTypeOrSelf(tensor));
     }
   }
 }
@@ -120,21 +127,22 @@ void RowSweeps::chooseKept(size_t position) {
 // Emitting
 //===----------------------------------------------------------------------===//
 
-void RowSweeps::restoreKept(const Sweep &sweep, const Expr &column) {
+void RowSweeps::restoreKept(const Sweep &sweep, Column column) {
   for (const Sweep &earlier : ArrayRef<Sweep>(sweeps.begin(), &sweep))
     if (earlier.columns == sweep.columns)
       for (Value tensor : earlier.kept)
-        kernel.elements.remember(tensor, getIndex(tensor, column),
-                                 kernel.loadScratch(scratch[tensor], column));
+        kernel.elements.remember(
+            tensor, getIndex(tensor, column),
+            kernel.loadScratch(scratch[tensor], column.getNumber()));
 }
 
-Values RowSweeps::emitRoots(const Sweep &sweep, const Expr &column) {
+Values RowSweeps::emitRoots(const Sweep &sweep, Column column) {
   restoreKept(sweep, column);
   auto emit = [&](Value tensor) {
     return kernel.elements.emit(tensor, getIndex(tensor, column));
   };
   for (Value tensor : sweep.kept)
-    kernel.storeScratch(emit(tensor), scratch[tensor], column);
+    kernel.storeScratch(emit(tensor), scratch[tensor], column.getNumber());
   return llvm::map_to_vector(sweep.roots, emit);
 }
 
@@ -148,7 +156,8 @@ Values RowSweeps::combine(const Sweep &sweep, ValueRange lhs, ValueRange rhs) {
 
 Values RowSweeps::accumulate(const Sweep &sweep, const Expr &column,
                              ValueRange sums) {
-  Values updated = combine(sweep, sums, emitRoots(sweep, column));
+  Values updated =
+      combine(sweep, sums, emitRoots(sweep, {column, sweep.columns}));
   for (auto [next, sum] : llvm::zip(updated, sums))
     next = kernel.elements.selectActive(next, sum);
   return updated;
@@ -162,21 +171,10 @@ Values RowSweeps::getIdentities(const Sweep &sweep, int64_t count) {
   });
 }
 
-/// Combines the halves of each vector until it has `count` lanes.
 Values RowSweeps::narrow(const Sweep &sweep, Values partials, int64_t count) {
-  int64_t half = cast<VectorType>(partials[0].getType()).getNumElements() / 2;
-  for (; half >= count; half /= 2) {
-    auto take = [&](int64_t first) {
-      return llvm::map_to_vector(partials, [&](Value partial) -> Value {
-        return vector::ShuffleOp::create(
-            kernel.builder, partial, partial,
-            llvm::to_vector(llvm::seq(first, first + half)));
-      });
-    };
-    Values low = take(0);
-    partials = combine(sweep, low, take(half));
-  }
-  return partials;
+  return cpu::narrow(
+      kernel.builder, std::move(partials), count,
+      std::bind_front(&RowSweeps::combine, this, std::ref(sweep)));
 }
 
 /// Reduces the wide vectors from `begin` up to `end` to one register.
@@ -208,7 +206,7 @@ static bool isFloatSum(mhlo::ReduceOp reduce) {
 
 void RowSweeps::emitReductions(const Sweep &sweep) {
   int64_t wide = kernel.chooseWideLanes(
-      [&](const Expr &column) { emitRoots(sweep, column); });
+      [&](const Expr &column) { emitRoots(sweep, {column, sweep.columns}); });
   Expr wideVectors = floorDiv(sweep.columns, wide);
   ArrayRef<int64_t> blocks;
   if (llvm::any_of(sweep.reductions, isFloatSum))
@@ -236,10 +234,20 @@ void RowSweeps::emitReductions(const Sweep &sweep) {
 }
 
 void RowSweeps::emitResults(const Sweep &sweep, Sink sink) {
-  kernel.forEachColumn(0, sweep.columns, [&](const Expr &column) {
-    for (auto [number, root, element] :
-         llvm::zip(sweep.results, sweep.roots, emitRoots(sweep, column)))
-      sink(number, column, getIndex(root, column), element);
+  Shape whole = hlo::getShape(sweep.roots[0]);
+  ArrayRef<Expr> shape = ArrayRef(whole).drop_front(getRowRank(sweep.roots[0]));
+  auto emitAt = [&](ArrayRef<Expr> position) {
+    for (auto [number, root, element] : llvm::zip(
+             sweep.results, sweep.roots, emitRoots(sweep, {position, shape})))
+      sink(number, hlo::linearize(position, shape),
+           getIndex(root, {position, shape}), element);
+  };
+  size_t rank = kernel.chooseOuterRank(shape, emitAt);
+  kernel.forEach(0, hlo::product(shape.take_front(rank)), [&](const Expr &run) {
+    kernel.forEachColumn(0, hlo::product(shape.drop_front(rank)),
+                         Kernel::MayRepeat::Yes, [&](const Expr &column) {
+                           emitAt(hlo::splitIndex(run, column, shape, rank));
+                         });
   });
 }
 

@@ -35,14 +35,21 @@ private:
     Values kept;
   };
 
+  /// A column, as an index in some way of shaping a row.
+  struct Column {
+    ArrayRef<Expr> index, shape;
+    Expr getNumber() const { return hlo::linearize(index, shape); }
+  };
+
+  size_t getRowRank(Value tensor) const;
   Expr getColumns(Value tensor) const;
-  Index getIndex(Value tensor, const Expr &column) const;
+  Index getIndex(Value tensor, Column column) const;
 
   void planSweeps(ValueRange results);
   void chooseKept(size_t position);
 
-  void restoreKept(const Sweep &sweep, const Expr &column);
-  Values emitRoots(const Sweep &sweep, const Expr &column);
+  void restoreKept(const Sweep &sweep, Column column);
+  Values emitRoots(const Sweep &sweep, Column column);
   Values accumulate(const Sweep &sweep, const Expr &column, ValueRange sums);
   Values getIdentities(const Sweep &sweep, int64_t count);
   Values combine(const Sweep &sweep, ValueRange lhs, ValueRange rhs);

@@ -32,12 +32,13 @@ static void launchUpdates(FusionCode &code, mhlo::ScatterOp scatter) {
   Expr columns = endsInWindow ? rows.pop_back_val() : 1;
 
   kernel.forEach(0, hlo::product(rows), [&](const Expr &row) {
-    kernel.forEachColumn(0, columns, [&](const Expr &column) {
-      Index index = hlo::delinearize(row, rows);
-      if (endsInWindow)
-        index.push_back(column);
-      kernel.elements.emitScatterUpdate(scatter, index, buffers);
-    });
+    kernel.forEachColumn(
+        0, columns, Kernel::MayRepeat::No, [&](const Expr &column) {
+          Index index = hlo::delinearize(row, rows);
+          if (endsInWindow)
+            index.push_back(column);
+          kernel.elements.emitScatterUpdate(scatter, index, buffers);
+        });
   });
   kernel.launch(min(hlo::product(rows) * columns, 1), 1);
 }

@@ -14,6 +14,15 @@ void scheduleContraction(FusionCode &code);
 void scheduleAttention(FusionCode &code);
 void scheduleScatter(FusionCode &code);
 
+/// Schedules a loop fusion, if it is one that transposes.
+bool scheduleTranspose(FusionCode &code);
+
+struct TileShape;
+
+/// Launches the variant of a contraction for few rows. Gives 1 for the sizes at
+/// which that does the work, and 0 for the others.
+Expr launchForFewRows(FusionCode &code, const TileShape &shape);
+
 /// Fills and launches `kernel`, which runs `body` for each index in `shape`.
 void launchOverElements(Kernel &kernel, ArrayRef<Expr> shape,
                         function_ref<void(ArrayRef<Expr>)> body);

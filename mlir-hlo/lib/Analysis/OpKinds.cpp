@@ -48,6 +48,13 @@ Value skipReshapes(Value tensor) {
   return op && isReshape(op) ? skipReshapes(op->getOperand(0)) : tensor;
 }
 
+bool movesLastDimension(mhlo::TransposeOp transpose) {
+  Shape from = getShape(transpose.getOperand());
+  ArrayRef<int64_t> permutation = transpose.getPermutation();
+  return !from.empty() && permutation.back() + 1 != std::ssize(from) &&
+         from.back() != 1 && from[permutation.back()] != 1;
+}
+
 bool isEmittable(Operation *op) {
   return isGenerator(op) || isView(op) || mhlo::isElementwise(op) ||
          isa<mhlo::ConcatenateOp, mhlo::CopyOp, mhlo::DynamicSliceOp,

@@ -50,6 +50,18 @@ static bool hasJoinedRows(mhlo::TransposeOp transpose) {
              getShape(transpose.getType()).back();
 }
 
+/// A tile reads its rows of the left operand side by side, once for each panel.
+/// With several panels, it pays to make those rows contiguous first.
+static void straightenRows(mhlo::DotGeneralOp dot) {
+  constexpr int64_t kManyColumns = 128;
+  auto transpose =
+      skipReshapes(dot.getLhs()).getDefiningOp<mhlo::TransposeOp>();
+  if (transpose && movesLastDimension(transpose) && transpose->hasOneUse() &&
+      getShape(dot.getType())[2].getConstant().value_or(kManyColumns) >=
+          kManyColumns)
+    copyToLayout(*transpose->use_begin(), {});
+}
+
 namespace {
 struct AssignLayoutsPass : impl::AssignLayoutsPassBase<AssignLayoutsPass> {
   using Base::Base;
@@ -60,10 +72,14 @@ struct AssignLayoutsPass : impl::AssignLayoutsPassBase<AssignLayoutsPass> {
       return signalPassFailure();
 
     WeightAnalysis weights(function);
-    for (auto dot : function.getOps<mhlo::DotGeneralOp>())
-      if (panelBytes > 0 && isNormalized(dot) &&
-          weights.isWorthStoring(dot.getRhs()) && !weights.isFixed(dot))
+    for (auto dot : function.getOps<mhlo::DotGeneralOp>()) {
+      if (panelBytes == 0 || !isNormalized(dot) || weights.isFixed(dot))
+        continue;
+      if (weights.isWorthStoring(dot.getRhs()))
         packIntoPanels(dot);
+      if (!weights.isFixed(dot.getLhs()))
+        straightenRows(dot);
+    }
 
     for (auto transpose : function.getOps<mhlo::TransposeOp>())
       if (hasJoinedRows(transpose) && endsEpilogue(transpose.getOperand()))

@@ -25,6 +25,9 @@ bool isReshape(Operation *op);
 /// What `tensor` is a reshape of, through any number of them.
 Value skipReshapes(Value tensor);
 
+/// Whether `transpose` reads across the rows of its operand.
+bool movesLastDimension(mhlo::TransposeOp transpose);
+
 /// An op whose elements the element emitter computes one by one.
 bool isEmittable(Operation *op);
 

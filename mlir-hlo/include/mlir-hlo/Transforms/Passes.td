@@ -67,7 +67,7 @@ def AssignLayoutsPass : Pass<"mhlo-assign-layouts", "func::FuncOp"> {
   let summary = "Inserts the copies that give tensors better layouts";
   let description = [{
     Packs each weight that a contraction has on its right into panels of
-    columns. Where the result of a contraction is transposed and then flattened,
+    columns, and copies a transposed left operand to rows. Where the result of a contraction is transposed and then flattened,
     as attention's heads are, stores it transposed. Needs normalized
     contractions.
 
