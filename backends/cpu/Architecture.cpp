@@ -44,7 +44,7 @@ disc_ral::Machine Architecture::getMachine() const {
   return {triple.str(), cpu.str(), "+" + llvm::join(features, ",+")};
 }
 
-hlo::LayoutPolicy Architecture::getLayoutPolicy() const {
+hlo::TargetDescription Architecture::getDescription() const {
   // A register tile is six rows of one panel, and must leave registers for a
   // row of the panel and a broadcast.
   return {vectorBytes * vectorRegisters / 8, vectorBytes,

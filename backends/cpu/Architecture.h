@@ -25,7 +25,7 @@ struct Architecture {
   static llvm::Expected<Architecture> find(StringRef name);
 
   disc_ral::Machine getMachine() const;
-  hlo::LayoutPolicy getLayoutPolicy() const;
+  hlo::TargetDescription getDescription() const;
 };
 
 } // namespace mlir::disc::cpu

@@ -67,12 +67,27 @@ static void exportKernel(func::FuncOp kernel) {
   func::ReturnOp::create(builder);
 }
 
+static bool hasKernelSignature(func::FuncOp function) {
+  ArrayRef<Type> types = function.getArgumentTypes();
+  ArrayRef<Type> scalars = types.drop_while(llvm::IsaPred<MemRefType>);
+  return scalars.size() >= 2 && scalars.size() < types.size() &&
+         llvm::all_of(scalars, llvm::IsaPred<IndexType>) &&
+         function.getNumResults() == 0;
+}
+
 namespace {
 struct ExportKernelsPass : impl::ExportKernelsPassBase<ExportKernelsPass> {
   void runOnOperation() override {
-    for (func::FuncOp kernel : getOperation().getOps<func::FuncOp>())
-      if (kernel.getNumArguments() >= 3)
-        exportKernel(kernel);
+    for (func::FuncOp kernel : getOperation().getOps<func::FuncOp>()) {
+      if (!kernel.isPublic())
+        continue;
+      if (!hasKernelSignature(kernel)) {
+        kernel.emitOpError(
+            "is public, but does not take buffers and then a range");
+        return signalPassFailure();
+      }
+      exportKernel(kernel);
+    }
   }
 };
 } // namespace

@@ -24,8 +24,8 @@ public:
   std::string getArchitecture() const override {
     return architecture.name.str();
   }
-  hlo::LayoutPolicy getLayoutPolicy() const override {
-    return architecture.getLayoutPolicy();
+  hlo::TargetDescription getDescription() const override {
+    return architecture.getDescription();
   }
   bool sharesHostMemory() const override { return true; }
   disc_ral::Machine getHostMachine() const override {
@@ -35,12 +35,15 @@ public:
     return architecture.features;
   }
 
-  void buildKernelPipeline(OpPassManager &pm,
-                           const CompileOptions &options) const override {
+  void buildKernelPipeline(OpPassManager &pm) const override {
     pm.addPass(createGenerateKernelsPass({getArchitecture()}));
+    pm.nest<ModuleOp>().addNestedPass<func::FuncOp>(createCSEPass());
+  }
+
+  void buildBinaryPipeline(OpPassManager &pm,
+                           const CompileOptions &options) const override {
     OpPassManager &kernels = pm.nest<ModuleOp>();
     OpPassManager &functions = kernels.nest<func::FuncOp>();
-    functions.addPass(createCSEPass());
     functions.addPass(hlo::createExpandMathPass());
     if (architecture.triple.starts_with("x86"))
       functions.addPass(createExpandMinMaxPass());

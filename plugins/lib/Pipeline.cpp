@@ -24,7 +24,7 @@ Stage getImportStage() { return {"imported", hlo::buildImportPipeline}; }
 SmallVector<Stage> getTargetStages(const Target &target,
                                    const CompileOptions &options) {
   auto fuse = [&](OpPassManager &pm) {
-    hlo::buildTensorPipeline(pm, target.getLayoutPolicy());
+    hlo::buildTensorPipeline(pm, target.getDescription());
   };
   auto bufferize = [](OpPassManager &pm) {
     pm.addPass(hlo::createLegalizeToLhloPass());
@@ -34,14 +34,21 @@ SmallVector<Stage> getTargetStages(const Target &target,
     pm.addPass(disc_ral::createPlaceBuffersPass({target.sharesHostMemory()}));
   };
   auto generateKernels = [&](OpPassManager &pm) {
-    target.buildKernelPipeline(pm, options);
+    target.buildKernelPipeline(pm);
+  };
+  auto attachBinary = [&](OpPassManager &pm) {
+    target.buildBinaryPipeline(pm, options);
   };
   auto plan = [](OpPassManager &pm) {
     pm.addNestedPass<func::FuncOp>(disc_ral::createPlanMemoryPass());
   };
-  return {{"fused", fuse},   {"bufferized", bufferize},
-          {"placed", place}, {"kernels", generateKernels},
-          {"planned", plan}, {"host", disc_ral::buildHostPipeline}};
+  return {{"fused", fuse},
+          {"bufferized", bufferize},
+          {"placed", place},
+          {"kernels", generateKernels},
+          {"planned", plan},
+          {"binary", attachBinary},
+          {"host", disc_ral::buildHostPipeline}};
 }
 
 namespace {

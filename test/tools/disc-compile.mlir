@@ -34,7 +34,8 @@
 // DUMP-NEXT: 04-placed.mlir
 // DUMP-NEXT: 05-kernels.mlir
 // DUMP-NEXT: 06-planned.mlir
-// DUMP-NEXT: 07-host.mlir
+// DUMP-NEXT: 07-binary.mlir
+// DUMP-NEXT: 08-host.mlir
 // DUMP-NEXT: host.ll
 // DUMP-NEXT: host.s
 

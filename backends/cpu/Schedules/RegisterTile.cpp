@@ -29,7 +29,7 @@ TileShape::TileShape(const Architecture &cpu, mhlo::DotGeneralOp dot)
   columns = hlo::getShape(dot.getRhs())[2];
 
   panelWidth =
-      cpu.getLayoutPolicy().getPanelWidth(dot.getType().getDimSize(2), sumType);
+      cpu.getDescription().getPanelWidth(dot.getType().getDimSize(2), sumType);
   panels = ceilDiv(columns, panelWidth);
   int64_t registersPerRow =
       panelWidth * hlo::getLaneBytes(sumType) / cpu.vectorBytes;

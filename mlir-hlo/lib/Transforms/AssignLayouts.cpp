@@ -8,7 +8,8 @@ namespace mlir::hlo {
 #define GEN_PASS_DEF_ASSIGNLAYOUTSPASS
 #include "mlir-hlo/Transforms/Passes.h.inc"
 
-int64_t LayoutPolicy::getPanelWidth(int64_t columns, Type accumulator) const {
+int64_t TargetDescription::getPanelWidth(int64_t columns,
+                                         Type accumulator) const {
   int64_t bytes = getLaneBytes(accumulator);
   int64_t width = std::max<int64_t>(panelBytes / bytes, 1);
   while (ShapedType::isStatic(columns) && width >= 2 * columns && width > 1 &&
@@ -88,7 +89,7 @@ struct AssignLayoutsPass : impl::AssignLayoutsPassBase<AssignLayoutsPass> {
   }
 
   void packIntoPanels(mhlo::DotGeneralOp dot) {
-    int64_t width = LayoutPolicy{panelBytes, vectorBytes}.getPanelWidth(
+    int64_t width = TargetDescription{panelBytes, vectorBytes}.getPanelWidth(
         dot.getType().getDimSize(2), getAccumulatorType(dot));
     copyToLayout(dot.getRhsMutable(), getPanelLayout(width));
   }

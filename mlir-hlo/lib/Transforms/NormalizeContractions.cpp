@@ -142,11 +142,23 @@ static void normalize(mhlo::DotGeneralOp dot) {
   dot.erase();
 }
 
+/// An algorithm is a lower bound on precision, and ours is that of the sums.
+static WalkResult checkAlgorithm(mhlo::DotGeneralOp dot) {
+  mhlo::DotAlgorithmAttr algorithm = dot.getAlgorithmAttr();
+  Type ours = getAccumulatorType(dot);
+  if (!algorithm || !algorithm.getAccumulationType().isF64() || ours.isF64())
+    return WalkResult::advance();
+  return dot.emitOpError("asks for sums in f64, which is not supported for ")
+         << ours << " operands; convert them to f64";
+}
+
 namespace {
 struct NormalizeContractionsPass
     : impl::NormalizeContractionsPassBase<NormalizeContractionsPass> {
   void runOnOperation() override {
     if (failed(checkSymbolicShapes(getOperation())))
+      return signalPassFailure();
+    if (getOperation().walk(checkAlgorithm).wasInterrupted())
       return signalPassFailure();
     getOperation().walk(normalize);
   }

@@ -4,17 +4,17 @@
 
 namespace mlir::hlo {
 
-void buildTensorPipeline(OpPassManager &pm, const LayoutPolicy &policy) {
+void buildTensorPipeline(OpPassManager &pm, const TargetDescription &target) {
   OpPassManager &functions = pm.nest<func::FuncOp>();
   functions.addPass(createNormalizeContractionsPass());
   functions.addPass(createSimplifyPass());
   functions.addPass(createCSEPass());
   functions.addPass(createFormFmaPass());
   functions.addPass(
-      createAssignLayoutsPass({policy.panelBytes, policy.vectorBytes}));
+      createAssignLayoutsPass({target.panelBytes, target.vectorBytes}));
   functions.addPass(createCSEPass());
   pm.addPass(createHoistWeightsPass());
-  pm.addNestedPass<func::FuncOp>(createFusionPass({policy.fusesAttention}));
+  pm.addNestedPass<func::FuncOp>(createFusionPass({target.fusesAttention}));
 }
 
 } // namespace mlir::hlo

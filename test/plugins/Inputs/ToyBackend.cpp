@@ -53,7 +53,7 @@ public:
   explicit ToyTarget(StringRef architecture) : architecture(architecture) {}
 
   std::string getArchitecture() const override { return architecture; }
-  hlo::LayoutPolicy getLayoutPolicy() const override { return {}; }
+  hlo::TargetDescription getDescription() const override { return {}; }
   bool sharesHostMemory() const override { return false; }
   disc_ral::Machine getHostMachine() const override {
     return {architecture + "-linux-gnu", "", ""};
@@ -61,10 +61,12 @@ public:
   std::vector<std::string> getRequiredCpuFeatures() const override {
     return {};
   }
-  void buildKernelPipeline(OpPassManager &pm,
-                           const disc::CompileOptions &) const override {
+  void buildKernelPipeline(OpPassManager &pm) const override {
     pm.addPass(std::make_unique<ToyKernelsPass>());
   }
+  // The toy's kernels come with their binary.
+  void buildBinaryPipeline(OpPassManager &,
+                           const disc::CompileOptions &) const override {}
 
 private:
   std::string architecture;

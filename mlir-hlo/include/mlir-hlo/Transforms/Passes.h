@@ -14,7 +14,7 @@ namespace mlir::hlo {
 #include "mlir-hlo/Transforms/Passes.h.inc"
 
 /// What the passes on tensors need to know of a target.
-struct LayoutPolicy {
+struct TargetDescription {
   /// The widest panel, in bytes of sums. 0 packs nothing.
   int64_t panelBytes = 0;
   /// A panel is halved to fit a narrow operand, down to this size.
@@ -28,7 +28,7 @@ struct LayoutPolicy {
 };
 
 /// Takes a module with symbolic shapes to fusions.
-void buildTensorPipeline(OpPassManager &pm, const LayoutPolicy &policy);
+void buildTensorPipeline(OpPassManager &pm, const TargetDescription &target);
 
 } // namespace mlir::hlo
 

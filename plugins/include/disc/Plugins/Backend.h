@@ -10,7 +10,7 @@
 #include "mlir/Tools/Plugins/PassPlugin.h"
 
 namespace mlir::hlo {
-struct LayoutPolicy;
+struct TargetDescription;
 } // namespace mlir::hlo
 
 namespace mlir::disc {
@@ -23,7 +23,7 @@ public:
   /// The name that the artifact records, with any default resolved.
   virtual std::string getArchitecture() const = 0;
 
-  virtual hlo::LayoutPolicy getLayoutPolicy() const = 0;
+  virtual hlo::TargetDescription getDescription() const = 0;
 
   /// Whether host code can read device memory where it is.
   virtual bool sharesHostMemory() const = 0;
@@ -36,11 +36,14 @@ public:
 
   /// Adds the passes on the module that replace each `lmhlo.fusion` by
   /// `disc_ral.launch` ops. They may add `mhlo.extent` and `memref.alloc` ops.
-  /// They leave the kernels in a nested symbol table `@kernels`, with their
-  /// code in its attribute `disc_ral.binary`.
+  /// They leave the kernels in a nested symbol table `@kernels`.
   ///
-  /// The passes outlive this target and `options`, and must refer to neither.
-  virtual void buildKernelPipeline(OpPassManager &pm,
+  /// Passes outlive this target and `options`, and must refer to neither.
+  virtual void buildKernelPipeline(OpPassManager &pm) const = 0;
+
+  /// Adds the passes on the module that put the code of `@kernels` in its
+  /// attribute `disc_ral.binary`.
+  virtual void buildBinaryPipeline(OpPassManager &pm,
                                    const CompileOptions &options) const = 0;
 };
 
