@@ -57,3 +57,23 @@ func.func @input_is_not_stored_again(%heads: tensor<2x3x4xf32>) -> tensor<3x8xf3
   %y = mhlo.reshape %t : (tensor<3x2x4xf32>) -> tensor<3x8xf32>
   return %y : tensor<3x8xf32>
 }
+
+// CHECK-LABEL: @left_operand_is_straightened
+// CHECK-NEXT: %[[T:.*]] = mhlo.transpose
+// CHECK-NEXT: %[[ROWS:.*]] = mhlo.copy %[[T]]
+// CHECK-NEXT: mhlo.dot_general %[[ROWS]],
+func.func @left_operand_is_straightened(%x: tensor<1x8x3xf32>, %w: tensor<1x8x128xf32>) -> tensor<1x3x128xf32> {
+  %t = mhlo.transpose %x, dims = [0, 2, 1] : (tensor<1x8x3xf32>) -> !x
+  %y = mhlo.dot_general %t, %w, batching_dims = [0] x [0], contracting_dims = [2] x [1]
+      : (!x, tensor<1x8x128xf32>) -> tensor<1x3x128xf32>
+  return %y : tensor<1x3x128xf32>
+}
+
+// CHECK-LABEL: @few_columns_read_it_in_place
+// CHECK-NOT: mhlo.copy
+func.func @few_columns_read_it_in_place(%x: tensor<1x8x3xf32>, %w: tensor<1x8x100xf32>) -> tensor<1x3x100xf32> {
+  %t = mhlo.transpose %x, dims = [0, 2, 1] : (tensor<1x8x3xf32>) -> !x
+  %y = mhlo.dot_general %t, %w, batching_dims = [0] x [0], contracting_dims = [2] x [1]
+      : (!x, tensor<1x8x100xf32>) -> tensor<1x3x100xf32>
+  return %y : tensor<1x3x100xf32>
+}

@@ -69,3 +69,78 @@ func.func @reshapes_merge(%x: tensor<12xf32>) -> tensor<4x3xf32> {
   %c = mhlo.reshape %b : (tensor<2x6xf32>) -> tensor<4x3xf32>
   return %c : tensor<4x3xf32>
 }
+
+// CHECK-LABEL: @maximum_with_the_lowest_goes
+// CHECK-SAME: (%[[X:[^:]*]]:
+// CHECK-NEXT: return %[[X]], %[[X]]
+func.func @maximum_with_the_lowest_goes(%x: !mn) -> (!mn, !mn) {
+  %scalar = mhlo.constant dense<0xFF800000> : tensor<f32>
+  %lowest = mhlo.broadcast_in_dim %scalar, dims = [] : (tensor<f32>) -> !mn
+  %a = mhlo.maximum %x, %lowest : !mn
+  %b = mhlo.maximum %lowest, %x : !mn
+  return %a, %b : !mn, !mn
+}
+
+// CHECK-LABEL: @other_maxima_stay
+// CHECK-COUNT-2: mhlo.maximum
+func.func @other_maxima_stay(%x: tensor<2xf32>) -> (tensor<2xf32>, tensor<2xf32>) {
+  %finite = mhlo.constant dense<0xFF7FFFFF> : tensor<2xf32>
+  %mixed = mhlo.constant dense<[0xFF800000, 0.0]> : tensor<2xf32>
+  %a = mhlo.maximum %x, %finite : tensor<2xf32>
+  %b = mhlo.maximum %x, %mixed : tensor<2xf32>
+  return %a, %b : tensor<2xf32>, tensor<2xf32>
+}
+
+// CHECK-LABEL: @softmax_divides_once_a_row
+// CHECK: %[[E:.*]] = mhlo.exponential
+// CHECK: %[[SUM:.*]] = mhlo.reduce(%[[E]]
+// CHECK: %[[RECIPROCAL:.*]] = mhlo.divide %{{.*}}, %[[SUM]] : tensor<4xf32>
+// CHECK: %[[SCALE:.*]] = mhlo.broadcast_in_dim %[[RECIPROCAL]], dims = [0]
+// CHECK: %[[Y:.*]] = mhlo.multiply %[[E]], %[[SCALE]]
+// CHECK-NEXT: return %[[Y]]
+func.func @softmax_divides_once_a_row(%x: tensor<4x8xf32>) -> tensor<4x8xf32> {
+  %lowest = mhlo.constant dense<0xFF800000> : tensor<f32>
+  %max = mhlo.reduce(%x init: %lowest) applies mhlo.maximum across dimensions = [1]
+      : (tensor<4x8xf32>, tensor<f32>) -> tensor<4xf32>
+  %maxes = mhlo.broadcast_in_dim %max, dims = [0] : (tensor<4xf32>) -> tensor<4x8xf32>
+  %shifted = mhlo.subtract %x, %maxes : tensor<4x8xf32>
+  %e = mhlo.exponential %shifted : tensor<4x8xf32>
+  %zero = mhlo.constant dense<0.0> : tensor<f32>
+  %sum = mhlo.reduce(%e init: %zero) applies mhlo.add across dimensions = [1]
+      : (tensor<4x8xf32>, tensor<f32>) -> tensor<4xf32>
+  %sums = mhlo.broadcast_in_dim %sum, dims = [0] : (tensor<4xf32>) -> tensor<4x8xf32>
+  %y = mhlo.divide %e, %sums : tensor<4x8xf32>
+  return %y : tensor<4x8xf32>
+}
+
+// CHECK-LABEL: @narrow_softmax_stays
+// CHECK: %[[Y:.*]] = mhlo.divide
+// CHECK-NEXT: return %[[Y]]
+func.func @narrow_softmax_stays(%x: tensor<4x8xf16>) -> tensor<4x8xf16> {
+  %lowest = mhlo.constant dense<0xFC00> : tensor<f16>
+  %max = mhlo.reduce(%x init: %lowest) applies mhlo.maximum across dimensions = [1]
+      : (tensor<4x8xf16>, tensor<f16>) -> tensor<4xf16>
+  %maxes = mhlo.broadcast_in_dim %max, dims = [0] : (tensor<4xf16>) -> tensor<4x8xf16>
+  %shifted = mhlo.subtract %x, %maxes : tensor<4x8xf16>
+  %e = mhlo.exponential %shifted : tensor<4x8xf16>
+  %zero = mhlo.constant dense<0.0> : tensor<f16>
+  %sum = mhlo.reduce(%e init: %zero) applies mhlo.add across dimensions = [1]
+      : (tensor<4x8xf16>, tensor<f16>) -> tensor<4xf16>
+  %sums = mhlo.broadcast_in_dim %sum, dims = [0] : (tensor<4xf16>) -> tensor<4x8xf16>
+  %y = mhlo.divide %e, %sums : tensor<4x8xf16>
+  return %y : tensor<4x8xf16>
+}
+
+// CHECK-LABEL: @sum_of_unknown_range_stays
+// CHECK: %[[Y:.*]] = mhlo.divide
+// CHECK-NEXT: return %[[Y]]
+func.func @sum_of_unknown_range_stays(%x: tensor<4x8xf32>, %shift: tensor<4x8xf32>) -> tensor<4x8xf32> {
+  %shifted = mhlo.subtract %x, %shift : tensor<4x8xf32>
+  %e = mhlo.exponential %shifted : tensor<4x8xf32>
+  %zero = mhlo.constant dense<0.0> : tensor<f32>
+  %sum = mhlo.reduce(%e init: %zero) applies mhlo.add across dimensions = [1]
+      : (tensor<4x8xf32>, tensor<f32>) -> tensor<4xf32>
+  %sums = mhlo.broadcast_in_dim %sum, dims = [0] : (tensor<4xf32>) -> tensor<4x8xf32>
+  %y = mhlo.divide %e, %sums : tensor<4x8xf32>
+  return %y : tensor<4x8xf32>
+}
