@@ -21,6 +21,10 @@ using mhlo::FusionKind;
 /// Computing a value again is cheaper than storing it, up to this cost.
 constexpr int64_t kRecomputeLimit = 4;
 
+/// Reshapes between transposes nest divisions, which doubles the size of an
+/// index each time.
+constexpr int64_t kMaxReshapes = 5;
+
 /// Bounds the depth of the element emitter's recursion, and a kernel's size.
 constexpr size_t kMaxGroupSize = 512;
 
@@ -33,8 +37,10 @@ struct Reading {
   std::optional<int64_t> repeatedCost;
   /// Whether it is read from a contraction's innermost loop.
   bool isContracted = false;
-  /// An upper bound on the different indices at which it is read at once.
-  int64_t indices = 1;
+  /// A tag for each different index at which it is read.
+  std::set<size_t> indices = {0};
+  /// The most reshapes on the way.
+  int64_t reshapes = 0;
 };
 
 struct Group : FusionGroup {
@@ -253,6 +259,10 @@ static Reading getOperandReading(OpOperand &operand, Reading reading) {
   if (repeats && !reading.repeatedCost)
     reading.repeatedCost = 0;
   reading.isContracted |= isa<mhlo::DotGeneralOp>(user);
+  reading.reshapes += isa<mhlo::ReshapeOp>(user);
+  if (!mhlo::isElementwise(user) && !isa<mhlo::ReduceOp>(user))
+    for (size_t tag : std::exchange(reading.indices, {}))
+      reading.indices.insert(llvm::hash_combine(tag, &operand));
   return reading;
 }
 
@@ -272,10 +282,8 @@ llvm::MapVector<Group *, Reading> Planner::getReaders(Operation *op,
       Reading &all = entry->second;
       all.repeatedCost = std::max(all.repeatedCost, reading.repeatedCost);
       all.isContracted |= reading.isContracted;
-      // Elementwise users and reductions share the index of their group.
-      all.indices = mhlo::isElementwise(user) || isa<mhlo::ReduceOp>(user)
-                        ? std::max(all.indices, reading.indices)
-                        : all.indices + reading.indices;
+      all.indices.merge(reading.indices);
+      all.reshapes = std::max(all.reshapes, reading.reshapes);
     }
   }
   return readers;
@@ -286,7 +294,8 @@ static bool canInline(Operation *op, const Group &group,
   if (isGenerator(op))
     return true;
   if (isa<mhlo::CopyOp>(op) || group.ops.size() >= 2 * kMaxGroupSize ||
-      reading.indices > kRecomputeLimit)
+      std::ssize(reading.indices) > kRecomputeLimit ||
+      reading.reshapes > kMaxReshapes)
     return false;
   if (isView(op) || getElementCount(op->getResult(0)) == 1)
     return true;

@@ -11,14 +11,8 @@ namespace mlir::hlo {
 
 /// Given that the result has the operand's type, whether it is the operand.
 static bool isIdentity(Operation *op) {
-  return TypeSwitch<Operation *, bool>(op)
-      .Case([](mhlo::BroadcastInDimOp broadcast) {
-        return llvm::is_sorted(broadcast.getBroadcastDimensions());
-      })
-      .Case([](mhlo::TransposeOp transpose) {
-        return llvm::is_sorted(transpose.getPermutation());
-      })
-      .Default(true);
+  auto broadcast = dyn_cast<mhlo::BroadcastInDimOp>(op);
+  return !broadcast || llvm::is_sorted(broadcast.getBroadcastDimensions());
 }
 
 template <typename Op>
@@ -63,6 +57,18 @@ static LogicalResult mergeTransposes(mhlo::TransposeOp op,
   rewriter.replaceOpWithNewOp<mhlo::TransposeOp>(
       op, op.getType(), inner.getOperand(),
       compose(inner.getPermutation(), op.getPermutation()));
+  return success();
+}
+
+/// `vmap` leaves many of these.
+static LogicalResult reshapeUnitTranspose(mhlo::TransposeOp op,
+                                          PatternRewriter &rewriter) {
+  Shape shape = getShape(op.getOperand());
+  if (!llvm::is_sorted(llvm::filter_to_vector(
+          op.getPermutation(), [&](int64_t dim) { return shape[dim] != 1; })))
+    return rewriter.notifyMatchFailure(op, "moves a dimension longer than 1");
+  rewriter.replaceOpWithNewOp<mhlo::ReshapeOp>(op, op.getType(),
+                                               op.getOperand());
   return success();
 }
 
@@ -141,10 +147,10 @@ struct SimplifyPass : impl::SimplifyPassBase<SimplifyPass> {
     patterns.add(removeIdentity<mhlo::BroadcastInDimOp>)
         .add(removeIdentity<mhlo::ConvertOp>)
         .add(removeIdentity<mhlo::ReshapeOp>)
-        .add(removeIdentity<mhlo::TransposeOp>)
         .add(mergeBroadcasts)
         .add(mergeReshapes)
         .add(mergeTransposes)
+        .add(reshapeUnitTranspose)
         .add(multiplyByReciprocalSum)
         .add(removeMaxWithLowest);
     // Merging constants would move those of a reducer out of its body.

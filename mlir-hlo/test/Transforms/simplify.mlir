@@ -144,3 +144,12 @@ func.func @sum_of_unknown_range_stays(%x: tensor<4x8xf32>, %shift: tensor<4x8xf3
   %y = mhlo.divide %e, %sums : tensor<4x8xf32>
   return %y : tensor<4x8xf32>
 }
+
+// CHECK-LABEL: @transpose_of_unit_dimension
+// CHECK-SAME: (%[[X:.*]]: tensor
+// CHECK-NEXT: %[[Y:.*]] = mhlo.reshape %[[X]]
+// CHECK-NEXT: return %[[Y]]
+func.func @transpose_of_unit_dimension(%x: tensor<4x1x8xf32>) -> tensor<1x4x8xf32> {
+  %y = mhlo.transpose %x, dims = [1, 0, 2] : (tensor<4x1x8xf32>) -> tensor<1x4x8xf32>
+  return %y : tensor<1x4x8xf32>
+}
