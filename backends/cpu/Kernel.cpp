@@ -354,7 +354,9 @@ size_t Kernel::chooseOuterRank(ArrayRef<Expr> shape,
 
 int64_t Kernel::chooseWideLanes(Body body) {
   int64_t lanes = code.getLanes();
-  int64_t registers = code.getCyclesPerVector() > 16 ? 2 : 4;
+  // A long body has enough to overlap in itself, and would spill.
+  constexpr int64_t kLongBody = 64;
+  int64_t registers = code.getCyclesPerVector() > kLongBody ? 2 : 4;
   while (registers > 1 && probe(registers * lanes, body).gathers > 0)
     registers /= 2;
   return registers * lanes;

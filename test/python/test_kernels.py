@@ -94,9 +94,9 @@ def make_layers(depth):
     ]
 
 
-def compile_encoder(layers):
+def compile_encoder(layers, **options):
     weights = [weight for layer in layers for weight in layer]
-    return disc.compile(encoder(len(layers)), weights=weights)
+    return disc.compile(encoder(len(layers)), weights=weights, **options)
 
 
 @pytest.mark.parametrize(
@@ -131,6 +131,14 @@ def test_layers_share_their_kernels():
     for length in (1, 7, 50):
         x, mask = noise(length, WIDTH, seed=100), make_mask(length)
         assert_allclose(model(x, mask), encode(layers, x, mask), atol=1e-4)
+
+
+def test_thread_count_does_not_change_the_bits():
+    layers = make_layers(2)
+    x, mask = noise(1203, WIDTH, seed=100), make_mask(1203)
+    alone = compile_encoder(layers, threads=1)(x, mask)
+    for threads in (2, 5):
+        assert_array_equal(compile_encoder(layers, threads=threads)(x, mask), alone)
 
 
 def test_weights_are_packed_once(tmp_path):

@@ -21,7 +21,7 @@
 
 namespace mlir::disc::cpu {
 
-constexpr int64_t kBlockBytes = int64_t{256} * 1024;
+constexpr int64_t kBlockBytes = int64_t{160} * 1024;
 constexpr int64_t kMinBlockRows = 24;
 constexpr int64_t kMaxBlockRows = 512;
 
