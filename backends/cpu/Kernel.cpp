@@ -14,6 +14,8 @@ using Lanes = hlo::IndexEmitter::Lanes;
 /// Less work than this is done before another thread could have helped.
 constexpr int64_t kMinCyclesPerThread = 6000;
 
+constexpr int64_t kCacheLineBytes = 64;
+
 int64_t FusionCode::getLanes() {
   bool hasDoubles = llvm::any_of(getBody(), [](Operation &op) {
     return llvm::any_of(op.getOperandTypes(), [](Type type) {
@@ -132,6 +134,16 @@ Value Kernel::loadScratch(Array array, ArrayRef<Expr> index) {
 void Kernel::storeScratch(Value element, Array array, ArrayRef<Expr> index) {
   Scope unmasked(elements, getAllLanes());
   store(element, array, index);
+}
+
+void Kernel::prefetch(Array array, const Expr &offset, int64_t count) {
+  constexpr unsigned kIntoL2 = 2;
+  int64_t perLine = kCacheLineBytes * 8 /
+                    getFlatBufferType(array.type).getElementTypeBitWidth();
+  for (int64_t part = 0; part < count; part += perLine)
+    memref::PrefetchOp::create(
+        builder, array.buffer, indices.emit(offset + part),
+        /*isWrite=*/false, kIntoL2, /*isDataCache=*/true);
 }
 
 void Kernel::emitResult(size_t number, ArrayRef<Expr> index) {

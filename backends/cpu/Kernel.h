@@ -15,8 +15,6 @@ using hlo::Index;
 using hlo::Shape;
 using Values = SmallVector<Value>;
 
-constexpr int64_t kCacheLineBytes = 64;
-
 /// The sizes are in terms of the fusion's symbols.
 struct Launch {
   StringAttr kernel;
@@ -89,6 +87,8 @@ public:
   /// These ignore the mask, since masked accesses are slow on many CPUs.
   Value loadScratch(Array array, ArrayRef<Expr> index);
   void storeScratch(Value element, Array array, ArrayRef<Expr> index);
+  /// Asks for `count` elements from `offset` on, which may lie past the end.
+  void prefetch(Array array, const Expr &offset, int64_t count);
   /// Computes and stores an element of the fusion's result `number`.
   void emitResult(size_t number, ArrayRef<Expr> index);
   /// Computes all results at the position that `index` has in `shape`.

@@ -17,7 +17,6 @@
 #include "Schedules/RegisterTile.h"
 #include "Schedules/Schedules.h"
 #include "mlir-hlo/Analysis/OpKinds.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 namespace mlir::disc::cpu {
 
@@ -46,7 +45,6 @@ private:
   void preparePanel();
   Value readPanel(const Expr &k);
   void startPrefetching(const Tile &tile);
-  void prefetch(const Expr &k);
   void emitSlice(const Expr &number, const Expr &firstRow, const Expr &endRow);
 
   Kernel kernel;
@@ -125,7 +123,8 @@ Value ContractionKernel::readPanel(const Expr &k) {
   Expr lane = kernel.indices.getLane();
   if (!shape.isPacked)
     return kernel.load(panel, {panelOrigin + k, lane});
-  prefetch(k);
+  kernel.prefetch(kernel.getInput(cast<BlockArgument>(shape.dot.getRhs())),
+                  prefetchOrigin + k * prefetchStep, slice.width);
   return emitFactor(kernel, shape.dot, shape.dot.getRhs(),
                     {slice.batch, k, slice.panel * slice.width + lane});
 }
@@ -140,18 +139,6 @@ void ContractionKernel::startPrefetching(const Tile &tile) {
   prefetchOrigin = kernel.indices.bind(kernel.indices.emit(
       (nextPanel * shape.depth + slice.begin) * slice.width +
       (tile.number * (slice.end - slice.begin) - slice.begin) * prefetchStep));
-}
-
-void ContractionKernel::prefetch(const Expr &k) {
-  constexpr unsigned kIntoL2 = 2;
-  Array weights = kernel.getInput(cast<BlockArgument>(shape.dot.getRhs()));
-  int64_t perLine = kCacheLineBytes * 8 /
-                    getFlatBufferType(weights.type).getElementTypeBitWidth();
-  for (int64_t part = 0; part < slice.width; part += perLine)
-    memref::PrefetchOp::create(
-        kernel.builder, weights.buffer,
-        kernel.indices.emit(prefetchOrigin + k * prefetchStep + part),
-        /*isWrite=*/false, kIntoL2, /*isDataCache=*/true);
 }
 
 void ContractionKernel::emitSlice(const Expr &number, const Expr &firstRow,

@@ -154,8 +154,25 @@ Values RowSweeps::combine(const Sweep &sweep, ValueRange lhs, ValueRange rhs) {
   return combined;
 }
 
+/// Only the first sweep reads memory and only the last writes it. The sweeps
+/// between keep it busy with this row's results and the next row's inputs.
+void RowSweeps::prefetchStreams(const Sweep &sweep, const Expr &column) {
+  Expr offset = row * sweep.columns + column - kernel.indices.getLane();
+  auto fetch = [&](Array array, const Expr &first) {
+    if (hlo::product(hlo::getShape(array.type)) == rows * sweep.columns &&
+        hlo::getLayout(array.type).isRowMajor())
+      kernel.prefetch(array, first, kernel.indices.getLaneCount());
+  };
+  for (BlockArgument input : kernel.code.getBody().getArguments())
+    fetch(kernel.getInput(input), offset + sweep.columns);
+  for (size_t number : llvm::seq(kernel.code.getResults().size()))
+    fetch(kernel.getOutput(number), offset);
+}
+
 Values RowSweeps::accumulate(const Sweep &sweep, const Expr &column,
                              ValueRange sums) {
+  if (&sweep != sweeps.begin())
+    prefetchStreams(sweep, column);
   Values updated =
       combine(sweep, sums, emitRoots(sweep, {column, sweep.columns}));
   for (auto [next, sum] : llvm::zip(updated, sums))

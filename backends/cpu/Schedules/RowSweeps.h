@@ -50,6 +50,7 @@ private:
 
   void restoreKept(const Sweep &sweep, Column column);
   Values emitRoots(const Sweep &sweep, Column column);
+  void prefetchStreams(const Sweep &sweep, const Expr &column);
   Values accumulate(const Sweep &sweep, const Expr &column, ValueRange sums);
   Values getIdentities(const Sweep &sweep, int64_t count);
   Values combine(const Sweep &sweep, ValueRange lhs, ValueRange rhs);
