@@ -40,6 +40,13 @@ llvm::Expected<Architecture> Architecture::find(StringRef name) {
                                  llvm::join(names, ", "));
 }
 
+FailureOr<Architecture> Architecture::find(StringRef name, Location location) {
+  llvm::Expected<Architecture> found = find(name);
+  if (!found)
+    return emitError(location, llvm::toString(found.takeError()));
+  return std::move(*found);
+}
+
 disc_ral::Machine Architecture::getMachine() const {
   return {triple.str(), cpu.str(), "+" + llvm::join(features, ",+")};
 }

@@ -23,6 +23,8 @@ struct Architecture {
 
   /// An empty name means the best architecture that this machine runs.
   static llvm::Expected<Architecture> find(StringRef name);
+  /// For a pass: reports a failure at `location`.
+  static FailureOr<Architecture> find(StringRef name, Location location);
 
   disc_ral::Machine getMachine() const;
   hlo::TargetDescription getDescription() const;

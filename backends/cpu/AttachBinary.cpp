@@ -17,11 +17,10 @@ struct AttachBinaryPass : impl::AttachBinaryPassBase<AttachBinaryPass> {
 
   void runOnOperation() override {
     ModuleOp kernels = getOperation();
-    llvm::Expected<Architecture> target = Architecture::find(architecture);
-    if (!target) {
-      kernels.emitError(llvm::toString(target.takeError()));
+    FailureOr<Architecture> target =
+        Architecture::find(architecture, kernels.getLoc());
+    if (failed(target))
       return signalPassFailure();
-    }
     FailureOr<std::string> binary = disc_ral::compileSharedObject(
         kernels, target->getMachine(), {2, dumpPrefix});
     if (failed(binary))

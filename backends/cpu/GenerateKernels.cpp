@@ -73,11 +73,10 @@ struct GenerateKernelsPass
 
   void runOnOperation() override {
     ModuleOp module = getOperation();
-    llvm::Expected<Architecture> target = Architecture::find(architecture);
-    if (!target) {
-      module.emitError(llvm::toString(target.takeError()));
+    FailureOr<Architecture> target =
+        Architecture::find(architecture, module.getLoc());
+    if (failed(target))
       return signalPassFailure();
-    }
     if (module
             .walk([](lmhlo::FusionOp fusion) {
               return WalkResult(checkFusion(fusion));
