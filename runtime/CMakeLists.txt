@@ -37,7 +37,9 @@ add_library(DiscRuntimeCore STATIC
   lib/Frame.cpp
   lib/InitFrame.cpp
   lib/LastingMemory.cpp
+  lib/LibraryCall.cpp
   lib/Machine.cpp
+  lib/Modules.cpp
   lib/OutputPool.cpp
   lib/Pool.cpp
   lib/SharedDevice.cpp

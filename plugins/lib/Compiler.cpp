@@ -96,6 +96,7 @@ Compilation::finish(const ChosenTarget &chosen) {
     compiled.kernelNames.push_back(name.str());
   if (auto binary = op->getAttrOfType<StringAttr>(disc_ral::kBinaryAttrName))
     compiled.kernelBinary = binary.str();
+  compiled.calls = op->getAttrOfType<ArrayAttr>(disc_ral::kCallsAttrName);
 
   FailureOr<std::string> code = disc_ral::compileSharedObject(
       *module, compiled.hostMachine,

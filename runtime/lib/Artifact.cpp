@@ -100,6 +100,19 @@ std::vector<disc_parameter> Artifact::readParameters(const json &list) {
   return parameters;
 }
 
+CallSite Artifact::readCall(const json &call) {
+  CallSite site;
+  site.library = call.at("library").get<std::string>();
+  site.function = call.at("function").get<std::string>();
+  for (const auto &[name, value] : call.at("options").items())
+    site.options.push_back({readString(name), value.get<int64_t>()});
+  site.tensors = readParameters(call.at("inputs"));
+  site.inputCount = site.tensors.size();
+  std::ranges::copy(readParameters(call.at("outputs")),
+                    std::back_inserter(site.tensors));
+  return site;
+}
+
 void Artifact::readTarget(const json &target) {
   const json &host = target.at("host");
   const json &kernels = target.at("kernels");
@@ -109,9 +122,13 @@ void Artifact::readTarget(const json &target) {
   targets.push_back({readString(target.at("device")),
                      readString(target.at("architecture")), names.size(),
                      names.data()});
+  std::vector<CallSite> calls;
+  for (const json &call : target.value("calls", json::array()))
+    calls.push_back(readCall(call));
   code.push_back({host.at("machine").get<std::string>(),
                   host.at("features").get<std::vector<std::string>>(),
-                  readBlob(host.at("code")), readBlob(kernels.at("binary"))});
+                  readBlob(host.at("code")), readBlob(kernels.at("binary")),
+                  std::move(calls)});
 }
 
 std::string_view Artifact::readBlob(const json &blob) const {

@@ -2,6 +2,7 @@
 #define DISC_LIB_ARTIFACT_H
 
 #include "disc/runtime.h"
+#include "lib/LibraryCall.h"
 #include "support/File.h"
 
 #include <deque>
@@ -17,6 +18,7 @@ struct TargetCode {
   std::vector<std::string> features;
   std::string_view host;
   std::string_view kernels;
+  std::vector<CallSite> calls;
 };
 
 /// A checked `.disc` file, laid out as `disc/abi/artifact.h` says.
@@ -33,6 +35,7 @@ public:
 private:
   void readManifest(const nlohmann::json &manifest);
   std::vector<disc_parameter> readParameters(const nlohmann::json &list);
+  CallSite readCall(const nlohmann::json &call);
   void readTarget(const nlohmann::json &target);
   std::string_view readBlob(const nlohmann::json &blob) const;
   const char *readString(const nlohmann::json &text);

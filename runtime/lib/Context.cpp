@@ -72,6 +72,8 @@ void Context::loadTarget(size_t index) {
   const disc_target &target = artifact->getInfo().targets[index];
   const TargetCode &code = artifact->getCode(index);
   checkMachine(code.machine, code.features);
+  resources.calls =
+      std::vector<LibraryCall>(code.calls.begin(), code.calls.end());
   resources.kernels = &kernels.emplace(
       *device, disc_driver_binary{target.architecture, code.kernels.data(),
                                   std::ssize(code.kernels),

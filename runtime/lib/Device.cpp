@@ -60,4 +60,14 @@ void Stream::launch(const Kernels &kernels, const disc_ral_launch &launch) {
     device.check(device.driver.launch(handle, kernels.handle, &launch));
 }
 
+void Stream::runOnHost(disc_host_task task, void *data, int64_t items,
+                       int64_t grain) {
+  if (items <= 0)
+    return;
+  if (!device.driver.run_on_host)
+    return task(data, 0, items);
+  device.check(device.driver.run_on_host(handle, task, data, items,
+                                         std::max<int64_t>(grain, 1)));
+}
+
 } // namespace disc

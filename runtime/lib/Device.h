@@ -93,6 +93,10 @@ public:
   void copy(const Place &to, const Place &from, int64_t bytes);
   void launch(const Kernels &kernels, const disc_ral_launch &launch);
   void wait() { device.check(device.driver.wait(handle)); }
+  /// Uses only this thread if the device has no CPU threads.
+  void runOnHost(disc_host_task task, void *data, int64_t items, int64_t grain);
+
+  const Device &getDevice() const { return device; }
 
 private:
   const Device &device;

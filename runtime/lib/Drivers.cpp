@@ -1,11 +1,9 @@
 #include "lib/Drivers.h"
 
-#include "support/Error.h"
+#include "lib/Modules.h"
 
 #include <algorithm>
 #include <charconv>
-#include <dlfcn.h>
-#include <filesystem>
 #include <map>
 
 namespace fs = std::filesystem;
@@ -13,12 +11,9 @@ namespace fs = std::filesystem;
 namespace disc {
 
 DeviceRequest DeviceRequest::parse(std::string_view text) {
-  // The name becomes part of a path.
-  constexpr std::string_view kLetters = "abcdefghijklmnopqrstuvwxyz0123456789_";
   size_t colon = text.find(':');
   DeviceRequest request{std::string(text.substr(0, colon)), std::nullopt};
-  bool isValid = !request.driver.empty() && request.driver.find_first_not_of(
-                                                kLetters) == std::string::npos;
+  bool isValid = isModuleName(request.driver);
   if (colon != std::string_view::npos) {
     const char *end = text.data() + text.size();
     int64_t &ordinal = request.ordinal.emplace();
@@ -31,43 +26,23 @@ DeviceRequest DeviceRequest::parse(std::string_view text) {
   return request;
 }
 
-static fs::path findDriverFolder() {
-  Dl_info self{};
-  dladdr(reinterpret_cast<void *>(&findDriverFolder), &self);
-  std::error_code ignored;
-  return fs::canonical(self.dli_fname, ignored).parent_path() / "disc/drivers";
-}
-
-// The library's own path may be relative, so it is resolved before the program
-// can change its working directory.
-static const fs::path driverFolder = findDriverFolder();
-
 std::vector<std::string> listDrivers() {
   std::vector<std::string> names;
+  fs::path folder = getModuleFolder("drivers");
   std::error_code error;
-  for (const fs::path &path : fs::directory_iterator(driverFolder, error))
+  for (const fs::path &path : fs::directory_iterator(folder, error))
     if (path.extension() == ".so")
       names.push_back(path.stem());
   if (names.empty())
-    throw Error(DISC_UNAVAILABLE, "there is no driver in ", driverFolder);
+    throw Error(DISC_UNAVAILABLE, "there is no driver in ", folder);
   std::ranges::sort(names);
   return names;
 }
 
 static const disc_driver &loadDriver(const std::string &name) {
-  fs::path path = driverFolder / (name + ".so");
-  void *library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-  void *symbol = library ? dlsym(library, DISC_DRIVER_SYMBOL) : nullptr;
-  if (!symbol)
-    throw Error(DISC_UNAVAILABLE, "there is no driver for the device '", name,
-                "': ", dlerror());
-  const disc_driver &driver =
-      *reinterpret_cast<decltype(&disc_get_driver)>(symbol)();
-  if (driver.version != DISC_DRIVER_VERSION || driver.size < sizeof driver)
-    throw Error(DISC_UNAVAILABLE, path.string(), " has interface version ",
-                driver.version, ", but this runtime needs version ",
-                DISC_DRIVER_VERSION);
-  return driver;
+  return loadTable<disc_driver>(
+      "drivers", name, DISC_DRIVER_SYMBOL, DISC_DRIVER_VERSION,
+      concat("there is no driver for the device '", name, "'"));
 }
 
 static FoundDevice describe(const disc_driver &driver, DeviceName name) {

@@ -41,7 +41,8 @@ Frame::Frame(const Resources &resources)
       .dealloc = callFromHost<&Frame::dealloc>,
       .copy = callFromHost<&Frame::copy>,
       .launch = callFromHost<&Frame::launch>,
-      .fail = callFromHost<&Frame::fail>};
+      .fail = callFromHost<&Frame::fail>,
+      .call = callFromHost<&Frame::callLibrary>};
   api = &kApi;
 }
 
@@ -136,6 +137,12 @@ void Frame::copy(const disc_ral_buffer *to, int64_t toMemory,
 
 void Frame::launch(const disc_ral_launch *description) {
   stream.launch(*resources.kernels, *description);
+}
+
+void Frame::callLibrary(int64_t index, const disc_ral_buffer *buffers,
+                        const int64_t *dims) {
+  checkIndex(index, resources.calls.size(), "library call");
+  resources.calls[index].run(stream, buffers, dims, libraryTensors);
 }
 
 /// Replaces each `{N}` by value N. Any other brace is text.

@@ -5,6 +5,7 @@
 
 #include "disc/runtime.h"
 #include "lib/Device.h"
+#include "lib/LibraryCall.h"
 #include "lib/Pool.h"
 
 #include <exception>
@@ -18,6 +19,7 @@ struct Resources {
   const Kernels *kernels = nullptr;
   /// Handles to device memory.
   std::vector<void *> constants, weights;
+  std::vector<LibraryCall> calls;
 };
 
 /// The state of one run of host code. Subclasses say where outputs go.
@@ -76,11 +78,14 @@ private:
             const disc_ral_buffer *from, int64_t fromMemory, int64_t bytes);
   void launch(const disc_ral_launch *description);
   void fail(const char *message, int64_t valueCount, const int64_t *values);
+  void callLibrary(int64_t index, const disc_ral_buffer *buffers,
+                   const int64_t *dims);
 
   std::span<const disc_tensor> inputs;
   Pool devicePool, hostPool;
   std::vector<Temporary> temporaries;
   std::vector<Upload> uploads;
+  std::vector<disc_tensor> libraryTensors;
   std::exception_ptr error;
 };
 

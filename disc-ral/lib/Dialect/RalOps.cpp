@@ -1,5 +1,6 @@
 #include "disc-ral/Dialect/RalOps.h"
 
+#include "mlir-hlo/Dialect/mhlo/HloOps.h"
 #include "mlir/IR/DialectImplementation.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
@@ -53,6 +54,14 @@ LogicalResult LaunchOp::verify() {
   if (getInputCount() > getBuffers().size())
     return emitOpError("has more inputs than buffers");
   return success();
+}
+
+LogicalResult CallOp::verify() {
+  SmallVector<Type> buffers(getOperands().drop_front().getTypes());
+  for (Type type : buffers)
+    if (!isInHostMemory(cast<MemRefType>(type)))
+      return emitOpError("can only take buffers in host memory");
+  return mhlo::verifyInterleaved(*this, buffers, getInterleaved());
 }
 
 Value getExecutionContext(Operation *op) {

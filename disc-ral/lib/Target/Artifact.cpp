@@ -105,9 +105,34 @@ static json::Array describe(ArrayRef<Signature::Tensor> tensors) {
   return list;
 }
 
+static json::Array describe(TypeRange tensors) {
+  return describe(llvm::map_to_vector(tensors, [](Type type) {
+    return Signature::Tensor{"", cast<RankedTensorType>(type)};
+  }));
+}
+
+static json::Object describeCall(ArrayAttr call) {
+  auto callee = cast<mhlo::CalleeAttr>(call[0]);
+  auto type = cast<FunctionType>(cast<TypeAttr>(call[1]).getValue());
+  json::Object options;
+  for (NamedAttribute option : callee.getOptions())
+    options[option.getName().getValue()] =
+        cast<IntegerAttr>(option.getValue()).getInt();
+  return json::Object{{"library", callee.getLibrary()},
+                      {"function", callee.getFunction()},
+                      {"options", std::move(options)},
+                      {"inputs", describe(type.getInputs())},
+                      {"outputs", describe(type.getResults())}};
+}
+
 static json::Object addTarget(Image &image, const CompiledTarget &target) {
   llvm::Triple triple(target.hostMachine.triple);
+  json::Array calls;
+  if (target.calls)
+    for (auto call : target.calls.getAsRange<ArrayAttr>())
+      calls.push_back(describeCall(call));
   return json::Object{
+      {"calls", std::move(calls)},
       {"device", target.device},
       {"architecture", target.architecture},
       {"host", json::Object{{"machine",

@@ -85,6 +85,11 @@ Value HostBuilder::getKernelIndex(StringAttr name) {
       state.kernels.try_emplace(name, state.kernels.size()).first->second);
 }
 
+Value HostBuilder::getCallIndex(Attribute call) {
+  return emitConstant(
+      state.calls.try_emplace(call, state.calls.size()).first->second);
+}
+
 SmallVector<Value> HostBuilder::emitExtents(const Buffer &buffer) {
   ArrayRef<Value> dynamic = buffer.dynamicExtents;
   return llvm::map_to_vector(buffer.type.getShape(), [&](int64_t extent) {

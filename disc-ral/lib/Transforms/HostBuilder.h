@@ -32,6 +32,8 @@ struct Buffer {
 struct HostModuleState {
   /// Each launched kernel's name and index.
   llvm::MapVector<StringAttr, int64_t> kernels;
+  /// Each entry of `disc_ral.calls`, and its index.
+  llvm::MapVector<Attribute, int64_t> calls;
   /// The one stack area of each function, in which calls pass their arrays.
   DenseMap<Operation *, LLVM::AllocaOp> argumentAreas;
   unsigned messageCount = 0;
@@ -56,6 +58,7 @@ public:
   /// Gives stack memory that is valid until the next op's code.
   Value getArgumentArea(size_t bytes);
   Value getKernelIndex(StringAttr name);
+  Value getCallIndex(Attribute call);
 
   SmallVector<Value> emitExtents(const Buffer &buffer);
   /// Gives INT64_MAX if the size overflows.

@@ -158,6 +158,39 @@ static Lowered lower(HostBuilder &b, LaunchOp op, Operands<LaunchOp> operands) {
   return noResult();
 }
 
+/// The tensor that a library sees in `buffer`.
+static RankedTensorType getSeenType(MemRefType buffer, bool isInterleaved) {
+  if (!isInterleaved)
+    return RankedTensorType::get(buffer.getShape(), buffer.getElementType());
+  return RankedTensorType::get(buffer.getShape().drop_back(),
+                               ComplexType::get(buffer.getElementType()));
+}
+
+static Lowered lower(HostBuilder &b, CallOp op, Operands<CallOp> operands) {
+  SmallVector<Type> types;
+  SmallVector<Value> buffers, dims;
+  for (auto [type, values] : llvm::drop_begin(
+           llvm::zip(op.getOperandTypes(), operands.getOperands()))) {
+    Buffer buffer(cast<MemRefType>(type), values);
+    RankedTensorType seen = getSeenType(
+        buffer.type, llvm::is_contained(op.getInterleaved(), types.size()));
+    types.push_back(seen);
+    buffers.append({buffer.handle, buffer.offset});
+    llvm::append_range(
+        dims, ArrayRef(b.emitExtents(buffer)).take_front(seen.getRank()));
+  }
+  size_t inputCount = op.getInputs().size();
+  Type signature = b.getFunctionType(ArrayRef(types).take_front(inputCount),
+                                     ArrayRef(types).drop_front(inputCount));
+  Value area = b.getArgumentArea((buffers.size() + dims.size()) * kWordBytes);
+  b.emitCall(offsetof(disc_ral_api, call),
+             {b.getCallIndex(
+                  b.getArrayAttr({op.getCallee(), TypeAttr::get(signature)})),
+              b.emitStores(area, 0, buffers),
+              b.emitStores(area, buffers.size() * kWordBytes, dims)});
+  return noResult();
+}
+
 static Lowered lower(HostBuilder &b, CheckOp op, Operands<CheckOp> operands) {
   b.emitReturnUnless(operands.getCondition().front(), [&] {
     SmallVector<Value> values = flatten(operands.getValues());
@@ -285,7 +318,7 @@ void populateHostPatterns(const TypeConverter &converter,
       .add<HostPattern<RecvInputOp>, HostPattern<RecvWeightOp>,
            HostPattern<RecvConstantOp>, HostPattern<SendOutputOp>,
            HostPattern<AllocOp>, HostPattern<DeallocOp>, HostPattern<CopyOp>,
-           HostPattern<LaunchOp>, HostPattern<CheckOp>,
+           HostPattern<LaunchOp>, HostPattern<CallOp>, HostPattern<CheckOp>,
            HostPattern<ReturnIfFailedOp>, HostPattern<memref::ViewOp>,
            HostPattern<memref::CastOp>, HostPattern<memref::MemorySpaceCastOp>,
            HostPattern<memref::DimOp>, HostPattern<memref::LoadOp>>(

@@ -123,6 +123,10 @@ void LowerToLlvmPass::runOnOperation() {
   module->setAttr(kKernelNamesAttrName,
                   ArrayAttr::get(&getContext(), llvm::to_vector_of<Attribute>(
                                                     state.kernels.keys())));
+  if (!state.calls.empty())
+    module->setAttr(
+        kCallsAttrName,
+        ArrayAttr::get(&getContext(), llvm::to_vector(state.calls.keys())));
   exportEntries(module);
 }
 

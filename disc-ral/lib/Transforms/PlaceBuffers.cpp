@@ -1,5 +1,6 @@
 #include "Context.h"
 #include "disc-ral/Transforms/Passes.h"
+#include "mlir-hlo/Dialect/lmhlo/LhloOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -38,6 +39,9 @@ private:
 struct PlaceBuffersPass : impl::PlaceBuffersPassBase<PlaceBuffersPass> {
   using Base::Base;
   void runOnOperation() override;
+  Value getHostBuffer(ImplicitLocOpBuilder &builder, Value buffer);
+  Value bringToHost(ImplicitLocOpBuilder &builder, Value context, Value buffer);
+  LogicalResult placeCall(lmhlo::LibraryCallOp call);
   LogicalResult placeLoads(Block &block);
 };
 
@@ -67,19 +71,45 @@ void ConstantTable::finish() {
         ArrayAttr::get(module.getContext(), llvm::to_vector(indices.keys())));
 }
 
-static MemRefType getHostType(MemRefType type) {
-  return MemRefType::Builder(type).setMemorySpace(
-      HostMemoryAttr::get(type.getContext()));
+/// The memory that stands for `buffer` on the host.
+Value PlaceBuffersPass::getHostBuffer(ImplicitLocOpBuilder &builder,
+                                      Value buffer) {
+  auto host = HostMemoryAttr::get(builder.getContext());
+  auto type = cast<MemRefType>(buffer.getType());
+  if (sharedMemory)
+    return memref::MemorySpaceCastOp::create(
+        builder, MemRefType(MemRefType::Builder(type).setMemorySpace(host)),
+        buffer);
+  return memref::AllocOp::create(
+      builder, memref::getMixedSizes(builder, builder.getLoc(), buffer),
+      type.getElementType(), host);
 }
 
-static Value copyToHost(ImplicitLocOpBuilder &builder, Value context,
-                        TypedValue<MemRefType> buffer) {
-  Value copy = memref::AllocOp::create(
-      builder, memref::getMixedSizes(builder, builder.getLoc(), buffer),
-      buffer.getType().getElementType(),
-      HostMemoryAttr::get(builder.getContext()));
-  CopyOp::create(builder, context, buffer, copy);
-  return copy;
+Value PlaceBuffersPass::bringToHost(ImplicitLocOpBuilder &builder,
+                                    Value context, Value buffer) {
+  Value onHost = getHostBuffer(builder, buffer);
+  if (!sharedMemory)
+    CopyOp::create(builder, context, buffer, onHost);
+  return onHost;
+}
+
+LogicalResult PlaceBuffersPass::placeCall(lmhlo::LibraryCallOp call) {
+  Value context = getExecutionContextOrError(call);
+  if (!context)
+    return failure();
+  ImplicitLocOpBuilder builder(call.getLoc(), call);
+  SmallVector<Value> inputs, outputs;
+  for (Value input : call.getInputs())
+    inputs.push_back(bringToHost(builder, context, input));
+  for (Value output : call.getOutputs())
+    outputs.push_back(getHostBuffer(builder, output));
+  CallOp::create(builder, context, call.getCallee(), inputs, outputs,
+                 call.getInterleaved());
+  if (!sharedMemory)
+    for (auto [from, to] : llvm::zip_equal(outputs, call.getOutputs()))
+      CopyOp::create(builder, context, from, to);
+  call.erase();
+  return success();
 }
 
 static WalkResult placeCopy(memref::CopyOp op) {
@@ -107,11 +137,8 @@ LogicalResult PlaceBuffersPass::placeLoads(Block &block) {
       return failure();
     ImplicitLocOpBuilder builder(load.getLoc(), load);
     Value &hostBuffer = hostBuffers[load.getMemref()];
-    if (!hostBuffer && sharedMemory)
-      hostBuffer = memref::MemorySpaceCastOp::create(
-          builder, getHostType(load.getMemRefType()), load.getMemref());
-    else if (!hostBuffer)
-      hostBuffer = copyToHost(builder, context, load.getMemref());
+    if (!hostBuffer)
+      hostBuffer = bringToHost(builder, context, load.getMemref());
     load.getMemrefMutable().assign(hostBuffer);
   }
   return success();
@@ -123,9 +150,13 @@ void PlaceBuffersPass::runOnOperation() {
     auto receive = [&](memref::GetGlobalOp op) -> WalkResult {
       return constants.receive(op);
     };
+    auto call = [&](lmhlo::LibraryCallOp op) -> WalkResult {
+      return placeCall(op);
+    };
     auto place = [&](Block *block) -> WalkResult { return placeLoads(*block); };
     if (function.walk(receive).wasInterrupted() ||
         function.walk(placeCopy).wasInterrupted() ||
+        function.walk(call).wasInterrupted() ||
         function.walk(place).wasInterrupted())
       return signalPassFailure();
   }

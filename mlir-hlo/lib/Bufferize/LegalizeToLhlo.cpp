@@ -40,6 +40,24 @@ static LogicalResult convertFusion(mhlo::FusionOp op,
   return success();
 }
 
+static bool isRowMajor(Value tensor) {
+  return isa<RankedTensorType>(tensor.getType()) &&
+         getLayout(tensor.getType()).isRowMajor();
+}
+
+static LogicalResult convertCall(mhlo::LibraryCallOp op,
+                                 mhlo::LibraryCallOp::Adaptor adaptor,
+                                 ConversionPatternRewriter &rewriter) {
+  if (!llvm::all_of(op.getInputs(), isRowMajor) ||
+      !llvm::all_of(op.getResults(), isRowMajor))
+    return rewriter.notifyMatchFailure(op, "a library knows no layout");
+  SmallVector<Value> outputs = allocateResults(rewriter, op);
+  lmhlo::LibraryCallOp::create(rewriter, op.getLoc(), adaptor.getInputs(),
+                               outputs, op.getCallee(), op.getInterleaved());
+  rewriter.replaceOp(op, outputs);
+  return success();
+}
+
 static LogicalResult convertShapeCast(mhlo::ShapeCastOp op,
                                       mhlo::ShapeCastOp::Adaptor adaptor,
                                       ConversionPatternRewriter &rewriter) {
@@ -51,11 +69,6 @@ static LogicalResult convertShapeCast(mhlo::ShapeCastOp op,
     buffer = memref::CastOp::create(rewriter, op.getLoc(), type, buffer);
   rewriter.replaceOp(op, buffer);
   return success();
-}
-
-static bool isRowMajor(Value tensor) {
-  return isa<RankedTensorType>(tensor.getType()) &&
-         getLayout(tensor.getType()).isRowMajor();
 }
 
 static LogicalResult convertDim(tensor::DimOp op,
@@ -143,8 +156,10 @@ static LogicalResult verifyResultsHaveShapes(ModuleOp module) {
   WalkResult result = module.walk([](Operation *op) -> WalkResult {
     if (isa<mhlo::CaseOp, mhlo::IfOp, mhlo::WhileOp>(op))
       return op->emitOpError("needs --mhlo-control-flow-to-scf first");
-    bool allocates = isa<mhlo::FusionOp, mhlo::ShapeRuleOpInterface>(op) &&
-                     !isInHloRegion(op);
+    bool allocates =
+        isa<mhlo::FusionOp, mhlo::LibraryCallOp, mhlo::ShapeRuleOpInterface>(
+            op) &&
+        !isInHloRegion(op);
     if (allocates && !llvm::all_of(op->getResultTypes(), hasShape))
       return op->emitOpError("has a result of unknown shape; run "
                              "--mhlo-infer-symbolic-shapes first");
@@ -198,6 +213,7 @@ void LegalizeToLhloPass::runOnOperation() {
   RewritePatternSet patterns(&getContext());
   patterns.add<ConstantPattern>(converter, &getContext(), globals);
   patterns.add<TwinPattern, FunctionPattern<mhlo::FusionOp, convertFusion>,
+               FunctionPattern<mhlo::LibraryCallOp, convertCall>,
                FunctionPattern<mhlo::ShapeCastOp, convertShapeCast>,
                FunctionPattern<tensor::DimOp, convertDim>,
                FunctionPattern<tensor::ExtractOp, convertExtract>>(

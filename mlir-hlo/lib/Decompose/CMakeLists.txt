@@ -1,9 +1,12 @@
 target_sources(MlirHlo PRIVATE
   Broadcaster.cpp
+  CallLibraries.cpp
   Complex.cpp
   DecomposeBatchNorm.cpp
   DecomposeBitcast.cpp
   DecomposeComplex.cpp
   DecomposeMap.cpp
+  ImportLapackCalls.cpp
   LegalizeChlo.cpp
+  LibraryCall.cpp
   Tensor.cpp)

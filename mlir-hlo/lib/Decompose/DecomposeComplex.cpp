@@ -64,15 +64,20 @@ static Tensor interleave(Complex z) {
 
 static Complex deinterleave(Tensor x) { return {x.takeLast(0), x.takeLast(1)}; }
 
+/// Gives `value` the interleaved type, and its users the parts.
+static void interleaveInPlace(ImplicitLocOpBuilder &builder, Value value) {
+  SmallVector<OpOperand *> uses(llvm::make_pointer_range(value.getUses()));
+  Type type = value.getType();
+  value.setType(getInterleavedType(type));
+  Value joined = join(deinterleave({builder, value}), type);
+  for (OpOperand *use : uses)
+    use->set(joined);
+}
+
 static void interleaveArgument(BlockArgument argument) {
   auto builder = ImplicitLocOpBuilder::atBlockBegin(argument.getLoc(),
                                                     argument.getOwner());
-  SmallVector<OpOperand *> uses(llvm::make_pointer_range(argument.getUses()));
-  Type type = argument.getType();
-  argument.setType(getInterleavedType(type));
-  Value joined = join(deinterleave({builder, argument}), type);
-  for (OpOperand *use : uses)
-    use->set(joined);
+  interleaveInPlace(builder, argument);
 }
 
 static void interleaveResults(func::ReturnOp op) {
@@ -80,6 +85,27 @@ static void interleaveResults(func::ReturnOp op) {
   for (OpOperand &result : op->getOpOperands())
     if (isComplex(result.get().getType()))
       result.set(interleave(split(builder, result.get())));
+}
+
+/// A library sees complex numbers as they lie in memory.
+static void interleaveBuffers(LibraryCallOp call) {
+  ImplicitLocOpBuilder builder(call.getLoc(), call);
+  SmallVector<int64_t> positions(call.getInterleaved());
+  for (OpOperand &input : call.getInputsMutable()) {
+    if (!isComplex(input.get().getType()))
+      continue;
+    input.set(interleave(split(builder, input.get())));
+    positions.push_back(input.getOperandNumber());
+  }
+  builder.setInsertionPointAfter(call);
+  for (OpResult result : call.getResults()) {
+    if (!isComplex(result.getType()))
+      continue;
+    interleaveInPlace(builder, result);
+    positions.push_back(std::ssize(call.getInputs()) +
+                        result.getResultNumber());
+  }
+  call.setInterleaved(positions);
 }
 
 //===----------------------------------------------------------------------===//
@@ -278,6 +304,8 @@ static LogicalResult decompose(Operation *op) {
     ImplicitLocOpBuilder builder(op->getLoc(), op);
     if (auto results = dyn_cast<func::ReturnOp>(op)) {
       interleaveResults(results);
+    } else if (auto call = dyn_cast<LibraryCallOp>(op)) {
+      interleaveBuffers(call);
     } else if (auto result = op->getNumResults() == 1 ? rewrite(builder, op)
                                                       : std::nullopt) {
       replaceOp(op, *result);

@@ -29,7 +29,7 @@ Extents Tensor::getExtents() const {
       llvm::seq(getRank()), [&](int64_t dim) { return getExtent(dim); }));
 }
 
-static RankedTensorType getTypeOfShape(const Extents &extents, Type element) {
+RankedTensorType getTypeOfShape(const Extents &extents, Type element) {
   auto sizes = llvm::map_to_vector(extents, [](const Extent &extent) {
     const auto *size = std::get_if<int64_t>(&extent);
     return size ? *size : ShapedType::kDynamic;

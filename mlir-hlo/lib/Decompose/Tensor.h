@@ -14,6 +14,8 @@ namespace mlir::hlo {
 using Extent = std::variant<int64_t, Value>;
 using Extents = SmallVector<Extent>;
 
+RankedTensorType getTypeOfShape(const Extents &extents, Type element);
+
 /// A tensor value, whose methods and operators emit `mhlo` ops.
 class Tensor {
 public:

@@ -32,6 +32,8 @@ static ValueRange getShapeOperands(Operation *op) {
     return op->getOperands().take_back();
   if (isa<DynamicPadOp, RealDynamicSliceOp>(op))
     return op->getOperands().take_back(3);
+  if (auto call = dyn_cast<LibraryCallOp>(op))
+    return call.getExtents();
   return isa<CustomCallOp>(op) ? op->getOperands() : ValueRange();
 }
 

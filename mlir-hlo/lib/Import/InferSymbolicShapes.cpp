@@ -73,7 +73,7 @@ static LogicalResult checkShapes(func::FuncOp function) {
         !isControlFlow(op->getParentOp()))
       return WalkResult(op->emitOpError("is not supported in the body of ")
                         << op->getParentOp()->getName());
-    if (isa<ShapeRuleOpInterface>(op) &&
+    if (isa<LibraryCallOp, ShapeRuleOpInterface>(op) &&
         !(llvm::all_of(op->getOperandTypes(), isKnown) &&
           llvm::all_of(op->getResultTypes(), isKnown)))
       return WalkResult(op->emitOpError("has a shape that is not known here"));

@@ -278,6 +278,7 @@ LogicalResult Materializer::rewrite(Operation *op) {
         rewriter.replaceOp(op, expandDynamicPad(pad, analysis, getAmount));
       })
       .Case([&](CustomCallOp assertion) { assertion.erase(); })
+      .Case([&](LibraryCallOp call) { call.getExtentsMutable().clear(); })
       .Case<ClampOp, SelectOp>([&](auto) { broadcastScalars(op); })
       .Case([&](WhileOp) { castOperands(op, op->getResultTypes()); })
       .Case([&](ReturnOp) {

@@ -14,7 +14,9 @@ void buildImportPipeline(OpPassManager &pm) {
   function.addPass(createForwardInvariantsPass());
   // Data that is computed twice would otherwise become two symbols.
   function.addPass(createCSEPass());
+  function.addPass(createImportLapackCallsPass());
   function.addPass(createNormalizePass());
+  function.addPass(createCallLibrariesPass());
   function.addPass(createDecomposeBatchNormPass());
   function.addPass(createDecomposeMapPass());
   function.addPass(createDecomposeComplexPass());

@@ -153,7 +153,32 @@ static LogicalResult requireCountable(Operation *op, const Shape &shape,
   return success();
 }
 
+LogicalResult ShapeAnalysis::visitLibraryCall(LibraryCallOp op) {
+  Context context(op, *this);
+  auto given = op.getExtents().begin();
+  for (Value result : op.getResults()) {
+    Shape shape(cast<ShapedType>(result.getType()).getShape());
+    for (Expr &extent : shape) {
+      if (extent != ShapedType::kDynamic)
+        continue;
+      extent = context.getElements(*given++).front();
+      if (!context.assume({Requirement::Kind::AtMost,
+                           0,
+                           extent,
+                           {"", "extents that are not negative"}}))
+        return op.emitOpError("has a negative extent at every size");
+    }
+    shapes[result] = shape;
+    if (solver.getStage(shape) != extentStage &&
+        failed(requireCountable(op, shape, solver)))
+      return failure();
+  }
+  return success();
+}
+
 LogicalResult ShapeAnalysis::visit(Operation *op) {
+  if (auto call = dyn_cast<LibraryCallOp>(op))
+    return visitLibraryCall(call);
   if (auto call = dyn_cast<CustomCallOp>(op);
       call && call.getCallTargetName() == "shape_assertion")
     return visitAssertion(call);

@@ -41,6 +41,7 @@ private:
   LogicalResult visit(Block &block);
   LogicalResult visit(Operation *op);
   LogicalResult visitAssertion(mhlo::CustomCallOp op);
+  LogicalResult visitLibraryCall(mhlo::LibraryCallOp op);
   bool requireTrue(Value predicate, Check check);
   LogicalResult requireDeclaredShape(Value value, Shape shape, Operation *op);
 

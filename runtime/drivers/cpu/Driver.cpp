@@ -167,6 +167,23 @@ static disc_status launch(disc_driver_stream *stream,
 
 static disc_status waitForStream(disc_driver_stream *) { return DISC_OK; }
 
+static disc_status runOnHost(disc_driver_stream *stream, disc_host_task task,
+                             void *data, int64_t items, int64_t grain) {
+  void *const closure[] = {reinterpret_cast<void *>(task), data};
+  auto kernel = [](void *const *given, const int64_t *, int64_t begin,
+                   int64_t end, void *) {
+    reinterpret_cast<disc_host_task>(given[0])(given[1], begin, end);
+  };
+  return guard([&] {
+    stream->run({.kernel = kernel,
+                 .buffers = closure,
+                 .scalars = nullptr,
+                 .grain = grain,
+                 .scratchBytes = 0},
+                items);
+  });
+}
+
 const disc_driver *disc_get_driver() {
   static constexpr disc_driver kDriver = {.version = DISC_DRIVER_VERSION,
                                           .size = sizeof(disc_driver),
@@ -186,6 +203,7 @@ const disc_driver *disc_get_driver() {
                                           .download = download,
                                           .copy = copy,
                                           .launch = launch,
-                                          .wait = waitForStream};
+                                          .wait = waitForStream,
+                                          .run_on_host = runOnHost};
   return &kDriver;
 }

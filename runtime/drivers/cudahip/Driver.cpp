@@ -119,6 +119,7 @@ const disc_driver *disc_get_driver() {
                                           .download = download,
                                           .copy = copy,
                                           .launch = launch,
-                                          .wait = waitForStream};
+                                          .wait = waitForStream,
+                                          .run_on_host = nullptr};
   return &kDriver;
 }

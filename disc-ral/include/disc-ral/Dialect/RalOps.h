@@ -3,6 +3,7 @@
 #ifndef DISC_RAL_DIALECT_RALOPS_H
 #define DISC_RAL_DIALECT_RALOPS_H
 
+#include "mlir-hlo/Dialect/mhlo/HloAttrs.h"
 #include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinTypes.h"
@@ -29,6 +30,10 @@ constexpr StringLiteral kKernelModuleName = "kernels";
 constexpr StringLiteral kBinaryAttrName = "disc_ral.binary";
 /// On the lowered module: the kernels' names, in the order of their indices.
 constexpr StringLiteral kKernelNamesAttrName = "disc_ral.kernels";
+/// On the lowered module: the calls of libraries, in the order of their
+/// indices. Each is an array of a `#mhlo.callee` and a function type of
+/// tensors.
+constexpr StringLiteral kCallsAttrName = "disc_ral.calls";
 /// On the module: the values that `disc_ral.recv_constant` indexes.
 constexpr StringLiteral kConstantsAttrName = "disc_ral.constants";
 /// Marks the function that the runtime calls to run the model.

@@ -1,6 +1,7 @@
 #ifndef DISC_RAL_DIALECT_RALOPS_TD
 #define DISC_RAL_DIALECT_RALOPS_TD
 
+include "mlir-hlo/Dialect/mhlo/HloAttrs.td"
 include "mlir/IR/AttrTypeBase.td"
 include "mlir/IR/OpBase.td"
 
@@ -17,6 +18,7 @@ def Ral_Dialect : Dialect {
     A buffer is a contiguous `memref`. It is in device memory, and opaque to
     host code, unless its memory space is `#disc_ral.host`.
   }];
+  let dependentDialects = ["::mlir::mhlo::MhloDialect"];
   let useDefaultAttributePrinterParser = 1;
   let useDefaultTypePrinterParser = 1;
 }
@@ -173,6 +175,28 @@ def Ral_LaunchOp : Ral_Op<"launch", [AttrSizedOperandSegments]> {
     `scratch` `(` $scratch_bytes `)`
     (`buffers` `(` $buffers^ `:` type($buffers) `)`)?
     (`scalars` `(` $scalars^ `)`)? (`inputs` `(` $input_count^ `)`)? attr-dict
+  }];
+  let hasVerifier = 1;
+}
+
+def Ral_CallOp : Ral_Op<"call", [AttrSizedOperandSegments]> {
+  let summary = "Calls a function of a library, on buffers in host memory";
+  let description = [{
+    The runtime finds the function when it loads the model. `interleaved` lists
+    the buffers that the function sees as complex, without their last dimension.
+
+    ```mlir
+    disc_ral.call %context, <"lapack", "cholesky", {uplo = 85}>
+        ins(%a : memref<?x?xf32, #disc_ral.host>)
+        outs(%l : memref<?x?xf32, #disc_ral.host>)
+    ```
+  }];
+  let arguments = (ins Ral_ContextType:$ctx, Hlo_CalleeAttr:$callee,
+      Variadic<Ral_Buffer>:$inputs, Variadic<Ral_Buffer>:$outputs,
+      DefaultValuedOptionalAttr<DenseI64ArrayAttr, "{}">:$interleaved);
+  let assemblyFormat = [{
+    $ctx `,` $callee `ins` `(` ($inputs^ `:` type($inputs))? `)`
+    `outs` `(` $outputs `:` type($outputs) `)` attr-dict
   }];
   let hasVerifier = 1;
 }

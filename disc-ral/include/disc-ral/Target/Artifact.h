@@ -18,6 +18,8 @@ struct CompiledTarget {
   std::string hostCode;
   std::vector<std::string> kernelNames;
   std::string kernelBinary;
+  /// The value of `disc_ral.calls`, or null if there is none.
+  ArrayAttr calls;
 };
 
 struct Artifact {

@@ -59,6 +59,9 @@ def PlaceBuffersPass : Pass<"disc-ral-place-buffers", "::mlir::ModuleOp"> {
         : memref<i32> to memref<i32, #disc_ral.host>
     %n = memref.load %copy[] : memref<i32, #disc_ral.host>
     ```
+
+    Each `lmhlo.library_call` becomes a `disc_ral.call`. Its inputs come to the
+    host in the same way, and its outputs are copied back.
   }];
   let options = [
     Option<"sharedMemory", "shared-memory", "bool", "false",
@@ -152,7 +155,8 @@ def LowerToLlvmPass : Pass<"disc-ral-lower-to-llvm", "::mlir::ModuleOp"> {
     Needs unstructured control flow, and leaves `func` and `cf` ops for their
     own conversions. A buffer becomes a handle, a byte offset and its dynamic
     extents. The entries take the names in `disc/abi/ral.h`. `@kernels` is
-    erased, and leaves its binary and the launched names on the module.
+    erased, and leaves its binary and the launched names on the module. The
+    calls of libraries are listed there too.
 
     ```mlir
     disc_ral.dealloc %context, %arena : memref<?xi8>

@@ -24,6 +24,41 @@ def LegalizeChloPass : Pass<"chlo-legalize-to-hlo"> {
   }];
 }
 
+def CallLibrariesPass : Pass<"mhlo-call-libraries", "func::FuncOp"> {
+  let summary = "Replaces FFTs, Cholesky factors and triangular solves by calls";
+  let description = [{
+    What an op needs of dynamic extents becomes shape assertions. Floats
+    narrower than f32 are computed in f32, and rounded at the end.
+
+    ```mlir
+    %l = mhlo.cholesky %a, lower = true : tensor<4x4xf32>
+    ```
+    becomes, since LAPACK sees a row-major matrix transposed,
+    ```mlir
+    %l = mhlo.library_call <"lapack", "cholesky", {uplo = 85}>(%a) : ...
+    ```
+  }];
+}
+
+def ImportLapackCallsPass : Pass<"mhlo-import-lapack-calls", "func::FuncOp"> {
+  let summary = "Makes library calls of JAX's custom calls of linear algebra";
+  let description = [{
+    It takes the calls that JAX exports for the CPU, CUDA and ROCm. Their
+    layouts become transposes, and their shape operands become extents.
+
+    ```mlir
+    %r:2 = mhlo.custom_call @lapack_spotrf_ffi(%a) {
+        mhlo.backend_config = {uplo = 76 : ui8}, operand_layouts = ...} : ...
+    ```
+    becomes
+    ```mlir
+    %columns = mhlo.transpose %a, dims = [1, 0] : ...
+    %r:2 = mhlo.library_call <"lapack", "potrf", {uplo = 76}>(%columns) : ...
+    %l = mhlo.transpose %r#0, dims = [1, 0] : ...
+    ```
+  }];
+}
+
 def DecomposeBatchNormPass : Pass<"mhlo-decompose-batch-norm", "func::FuncOp"> {
   let summary = "Writes batch normalization as reductions and arithmetic";
   let description = [{

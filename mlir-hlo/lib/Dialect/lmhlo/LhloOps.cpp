@@ -11,7 +11,7 @@
 namespace mlir::lmhlo {
 
 void LmhloDialect::initialize() {
-  addOperations<FusionOp>();
+  addOperations<FusionOp, LibraryCallOp>();
   registerTwinOps();
 }
 
@@ -45,6 +45,11 @@ LogicalResult FusionOp::verifyRegions() {
       !canHold(getOutputs().getTypes(), body.back().getOperandTypes()))
     return emitOpError("needs a body that returns what its outputs hold");
   return success();
+}
+
+LogicalResult LibraryCallOp::verify() {
+  return mhlo::verifyInterleaved(*this, llvm::to_vector(getOperandTypes()),
+                                 getInterleaved());
 }
 
 } // namespace mlir::lmhlo

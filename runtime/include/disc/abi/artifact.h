@@ -12,7 +12,13 @@
 //       "device": "cpu",            the driver that runs the kernels
 //       "architecture": "znver3",
 //       "host": {"machine": "x86_64", "features": ["avx2"], "code": blob},
-//       "kernels": {"names": ["row_0"], "binary": blob}
+//       "kernels": {"names": ["row_0"], "binary": blob},
+//       "calls": [{                 what `call` of RAL indexes; it may be
+//       absent
+//         "library": "lapack", "function": "cholesky", "options": {"uplo": 85},
+//         "inputs":  [{"name": "", "type": "f32", "shape": [-1, -1]}],
+//         "outputs": [{"name": "", "type": "f32", "shape": [-1, -1]}]
+//       }]
 //     }]
 //   }
 //

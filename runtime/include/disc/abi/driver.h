@@ -113,6 +113,12 @@ typedef struct disc_driver {
 
   /// Returns when the stream's work is done.
   disc_status (*wait)(disc_driver_stream *);
+
+  /// Lends the device's CPU threads to a library, and is null if there are
+  /// none. Runs `task` on each of `items`, of which `grain` are worth a thread,
+  /// and returns when all are done. A task that is alone may call this again.
+  disc_status (*run_on_host)(disc_driver_stream *, disc_host_task task,
+                             void *data, int64_t items, int64_t grain);
 } disc_driver;
 
 __attribute__((visibility("default"))) const disc_driver *disc_get_driver(void);

@@ -100,7 +100,15 @@ struct disc_ral_api {
   /// Fails the call. `{0}`, `{1}`, ... in `message` stand for `values`.
   void (*fail)(disc_ral_context *, const char *message, int64_t value_count,
                const int64_t *values);
+
+  /// Makes call `index` of the target's list, on `buffers` in host memory: its
+  /// inputs, then its outputs. `dims` holds all extents of each in turn.
+  void (*call)(disc_ral_context *, int64_t index,
+               const disc_ral_buffer *buffers, const int64_t *dims);
 };
+
+/// Work that a library gives to threads: the items from `begin` up to `end`.
+typedef void (*disc_host_task)(void *data, int64_t begin, int64_t end);
 
 /// A CPU target's kernel binary is a shared object that exports each kernel
 /// under its name, with this type. A kernel computes the work items from

@@ -30,4 +30,19 @@ def Lhlo_FusionOp : Lhlo_Op<"fusion", [IsolatedFromAbove, SingleBlock]> {
       "attr-dict-with-keyword $body";
 }
 
+def Lhlo_LibraryCallOp : Lhlo_Op<"library_call"> {
+  let summary = "A `mhlo.library_call` on buffers";
+  let description = [{
+    ```mlir
+    lmhlo.library_call <"lapack", "cholesky", {uplo = 85}>
+        ins(%a : memref<?x?xf32>) outs(%l : memref<?x?xf32>)
+    ```
+  }];
+  let arguments = !con(buffers, (ins Hlo_CalleeAttr:$callee,
+      DefaultValuedOptionalAttr<DenseI64ArrayAttr, "{}">:$interleaved));
+  let assemblyFormat = "$callee" # buffersFormat # "attr-dict";
+  let hasRegionVerifier = 0;
+  let hasVerifier = 1;
+}
+
 #endif // MLIR_HLO_DIALECT_LMHLO_LHLOOPS_TD

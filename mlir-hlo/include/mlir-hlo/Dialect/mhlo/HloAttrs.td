@@ -30,6 +30,17 @@ def Hlo_ComparisonType : Hlo_Enum<"ComparisonType", "an order of values", [
 def Hlo_ComparisonTypeAttr
     : EnumAttr<Mhlo_Dialect, Hlo_ComparisonType, "comparison_type">;
 
+def Hlo_FftType : Hlo_Enum<"FftType", "a kind of Fourier transform", [
+  I32EnumCase<"FFT", 0>, I32EnumCase<"IFFT", 1>, I32EnumCase<"RFFT", 2>,
+  I32EnumCase<"IRFFT", 3>]>;
+def Hlo_FftTypeAttr : EnumAttr<Mhlo_Dialect, Hlo_FftType, "fft_type">;
+
+def Hlo_TransposeKind : Hlo_Enum<"TransposeKind", "a way to read a matrix", [
+  I32EnumCase<"NO_TRANSPOSE", 1>, I32EnumCase<"TRANSPOSE", 2>,
+  I32EnumCase<"ADJOINT", 3>]>;
+def Hlo_TransposeKindAttr
+    : EnumAttr<Mhlo_Dialect, Hlo_TransposeKind, "transpose">;
+
 def Hlo_Precision : Hlo_Enum<"Precision", "the precision of an operand", [
   I32EnumCase<"DEFAULT", 0>, I32EnumCase<"HIGH", 1>,
   I32EnumCase<"HIGHEST", 2>]>;
@@ -92,6 +103,20 @@ def Hlo_ScatterDimensionNumbersAttr
     Hlo_Dims:$update_window_dims, Hlo_Dims:$inserted_window_dims,
     Hlo_Dims:$input_batching_dims, Hlo_Dims:$scatter_indices_batching_dims,
     Hlo_Dims:$scatter_dims_to_operand_dims, Hlo_Dim:$index_vector_dim);
+}
+
+//===----------------------------------------------------------------------===//
+// Libraries
+//===----------------------------------------------------------------------===//
+
+def Hlo_CalleeAttr : AttrDef<Mhlo_Dialect, "Callee"> {
+  let mnemonic = "callee";
+  let summary = "A function of a library, with options that are integers";
+  let parameters = (ins StringRefParameter<>:$library,
+                        StringRefParameter<>:$function,
+                        "DictionaryAttr":$options);
+  let assemblyFormat = "`<` $library `,` $function `,` $options `>`";
+  let genVerifyDecl = 1;
 }
 
 //===----------------------------------------------------------------------===//

@@ -26,6 +26,11 @@ Type getPartType(Type element);
 /// The bits of an element, which may be complex.
 unsigned getBitWidth(Type element);
 
+/// Checks that the tensors or buffers of a library call at `positions` can hold
+/// the parts of complex numbers.
+LogicalResult verifyInterleaved(Operation *call, TypeRange types,
+                                ArrayRef<int64_t> positions);
+
 /// Applies the shape rule of `op` to what its types say.
 LogicalResult verifyShapeRule(Operation *op);
 /// The rule of an op whose operands all have the shape of its result.
