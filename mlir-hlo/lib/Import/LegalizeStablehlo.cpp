@@ -1,3 +1,4 @@
+#include "mlir-hlo/Dialect/chlo/ChloOps.h"
 #include "mlir-hlo/Dialect/stablehlo/Spellings.h"
 #include "mlir-hlo/Import/Passes.h"
 

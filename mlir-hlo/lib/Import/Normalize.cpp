@@ -93,14 +93,37 @@ static LogicalResult normalize(mhlo::ScatterOp op) {
   return isolate(op.getUpdateComputation());
 }
 
-/// Each function has one accuracy, so a request for another cannot be met. The
-/// attribute is known only as text.
+/// The units in the last place by which the result of `op` may be off. A narrow
+/// float is computed in f32, and then rounded.
+static int64_t getMaxError(Operation *op, FloatType type) {
+  return isa<mhlo::SqrtOp>(op) || type.getWidth() < 32 ? 1 : 4;
+}
+
+/// Each function has one accuracy, which is the default and the highest. A
+/// tolerance is met if any one of its terms is.
 static LogicalResult checkAccuracy(Operation *op) {
-  Attribute accuracy = op->getAttr("result_accuracy");
-  auto text = dyn_cast_or_null<OpaqueAttr>(accuracy);
-  if (!accuracy || (text && text.getAttrData().contains("DEFAULT")))
+  auto accuracy = dyn_cast_or_null<mhlo::ResultAccuracyAttr>(
+      op->removeDiscardableAttr("result_accuracy"));
+  if (!accuracy || op->getNumResults() != 1 ||
+      accuracy.getMode().getValue() != mhlo::ResultAccuracyMode::TOLERANCE)
     return success();
-  return op->emitOpError("supports only the DEFAULT result_accuracy");
+  auto type = dyn_cast<FloatType>(getElementTypeOrSelf(op->getResult(0)));
+  if (!type)
+    return op->emitOpError("supports a tolerance only for real floats");
+  int64_t ulps = getMaxError(op, type);
+  auto allows = [&](FloatAttr tolerance) {
+    return tolerance &&
+           tolerance.getValueAsDouble() >=
+               std::ldexp(ulps,
+                          1 - static_cast<int>(type.getFPMantissaWidth()));
+  };
+  bool isAtMostOne =
+      isa<mhlo::CosineOp, mhlo::LogisticOp, mhlo::SineOp, mhlo::TanhOp>(op);
+  if (accuracy.getUlps() >= ulps || allows(accuracy.getRtol()) ||
+      (isAtMostOne && allows(accuracy.getAtol())))
+    return success();
+  return op->emitOpError("cannot meet its result_accuracy: it is within ")
+         << ulps << " ULP";
 }
 
 namespace {

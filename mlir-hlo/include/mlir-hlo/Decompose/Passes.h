@@ -5,6 +5,7 @@
 #define MLIR_HLO_DECOMPOSE_PASSES_H
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/Pass.h"
 
 namespace mlir::hlo {

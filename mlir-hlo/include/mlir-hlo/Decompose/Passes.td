@@ -59,6 +59,76 @@ def ImportLapackCallsPass : Pass<"mhlo-import-lapack-calls", "func::FuncOp"> {
   }];
 }
 
+def DecomposeBoundsPass : Pass<"mhlo-decompose-bounds", "ModuleOp"> {
+  let summary = "Turns the bounds in types into checks";
+  let description = [{
+    Afterwards no type has bounds, and there is no `set_dimension_size`.
+
+    ```mlir
+    %y = mhlo.set_dimension_size %x, %n, dim = 0
+        : (tensor<8xf32>, tensor<i32>) -> tensor<?xf32, #mhlo.bounds<8>>
+    ```
+    becomes
+    ```mlir
+    mhlo.custom_call @shape_assertion(%isAtMost8, %n) {error_message = ...}
+    %y = mhlo.real_dynamic_slice %x, %zero, %limit, %one : ... -> tensor<?xf32>
+    ```
+  }];
+}
+
+def DecomposeShorthandsPass : Pass<"mhlo-decompose-shorthands", "func::FuncOp"> {
+  let summary = "Writes out einsum, broadcast and the other shorthands";
+  let description = [{
+    It also removes the ops on tokens, and those that only mark a value.
+
+    ```mlir
+    %c = mhlo.einsum %a, %b, config = "ij,jk->ki" : ...
+    ```
+    becomes
+    ```mlir
+    %product = mhlo.dot_general %a, %b, contracting_dims = [1] x [0] : ...
+    %c = mhlo.transpose %product, dims = [1, 0] : ...
+    ```
+  }];
+}
+
+def DecomposeRandomPass : Pass<"mhlo-decompose-random", "func::FuncOp"> {
+  let summary = "Writes random numbers as arithmetic on their indices";
+  let description = [{
+    It takes `rng_bit_generator`, `rng`, `stochastic_convert`, and JAX's custom
+    calls for random bits. Each element is a function of a key and its own
+    counter, so it fuses into its readers like any elementwise op.
+
+    ```mlir
+    %next, %bits = mhlo.rng_bit_generator %state, algorithm = THREE_FRY : ...
+    ```
+    becomes
+    ```mlir
+    %index = mhlo.iota dim = 0 : tensor<8xui64>
+    %counters = mhlo.add %first, %index : tensor<8xui64>
+    // Twenty rounds of additions, rotations and exclusive ors follow.
+    ```
+  }];
+}
+
+def DecomposeBodiesPass : Pass<"mhlo-decompose-bodies", "func::FuncOp"> {
+  let summary = "Leaves only elementwise ops in the bodies that combine scalars";
+  let description = [{
+    It needs calls to have been inlined. In the body of a map, a reduction, a
+    scatter or the like, a branch becomes a `select` and small tensors become
+    their elements. A scalar from outside becomes one more input of a reduction
+    or a scatter.
+
+    ```mlir
+    %r = "mhlo.if"(%p) ({ mhlo.return %a }, { mhlo.return %b })
+    ```
+    becomes
+    ```mlir
+    %r = mhlo.select %p, %a, %b : tensor<i1>, tensor<f32>
+    ```
+  }];
+}
+
 def DecomposeBatchNormPass : Pass<"mhlo-decompose-batch-norm", "func::FuncOp"> {
   let summary = "Writes batch normalization as reductions and arithmetic";
   let description = [{

@@ -20,6 +20,7 @@ def LegalizeStablehloPass : Pass<"stablehlo-legalize-to-hlo", "ModuleOp"> {
     %y = mhlo.tanh %x : tensor<?xf32>
     ```
   }];
+  let dependentDialects = ["chlo::ChloDialect"];
 }
 
 def InlinePass : Pass<"mhlo-inline", "ModuleOp"> {

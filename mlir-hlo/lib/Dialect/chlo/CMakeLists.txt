@@ -1,1 +1,1 @@
-target_sources(MlirHlo PRIVATE ChloOps.cpp)
+target_sources(MlirHlo PRIVATE ChloOps.cpp RaggedDotOp.cpp ScanOp.cpp)

@@ -19,6 +19,9 @@ struct InlinerInterface : DialectInlinerInterface {
   bool isLegalToInline(Operation *, Region *, bool, IRMapping &) const final {
     return true;
   }
+  bool isLegalToInline(Region *, Region *, bool, IRMapping &) const final {
+    return true;
+  }
 };
 } // namespace
 
@@ -28,6 +31,7 @@ void ChloDialect::initialize() {
 #include "mlir-hlo/Dialect/chlo/ChloOps.cpp.inc"
       >();
   addInterfaces<InlinerInterface>();
+  allowUnknownOperations();
 }
 
 Attribute ChloDialect::parseAttribute(DialectAsmParser &parser,

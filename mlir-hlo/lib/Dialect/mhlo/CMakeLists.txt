@@ -3,3 +3,4 @@ target_sources(MlirHlo PRIVATE CompoundOps.cpp
   ShapeContext.cpp ElementwiseRules.cpp IndexingRules.cpp MovementRules.cpp ReductionRules.cpp)
 target_sources(MlirHlo PRIVATE ControlFlow.cpp ControlFlowOps.cpp)
 target_sources(MlirHlo PRIVATE LibraryOps.cpp)
+target_sources(MlirHlo PRIVATE CustomCallOp.cpp Einsum.cpp RandomOps.cpp ShorthandOps.cpp)

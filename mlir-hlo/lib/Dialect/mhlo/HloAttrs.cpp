@@ -21,6 +21,84 @@ void MhloDialect::registerAttributes() {
       >();
 }
 
+/// `<bounds = [8, ?]>`
+static Attribute parseTypeExtensions(AsmParser &parser) {
+  DenseI64ArrayAttr bounds;
+  if (parser.parseLess() || parser.parseKeyword("bounds") ||
+      parser.parseEqual() || parseSizes(parser, bounds) ||
+      parser.parseGreater())
+    return {};
+  return BoundsAttr::get(parser.getContext(), bounds);
+}
+
+Attribute MhloDialect::parseAttribute(DialectAsmParser &parser,
+                                      Type type) const {
+  StringRef name;
+  Attribute attr;
+  if (generatedAttributeParser(parser, &name, type, attr).has_value())
+    return attr;
+  if (name == "type_extensions")
+    return parseTypeExtensions(parser);
+  return OpaqueAttr::get(StringAttr::get(getContext(), getNamespace()),
+                         parser.getFullSymbolSpec(),
+                         NoneType::get(getContext()));
+}
+
+void MhloDialect::printAttribute(Attribute attr,
+                                 DialectAsmPrinter &printer) const {
+  (void)generatedAttributePrinter(attr, printer);
+}
+
+DotDimensionNumbersAttr
+RaggedDotDimensionNumbersAttr::getPairedDimensions() const {
+  if (DotDimensionNumbersAttr nested = getDotDimensionNumbers())
+    return nested;
+  return DotDimensionNumbersAttr::get(
+      getContext(), getLhsBatchingDimensions(), getRhsBatchingDimensions(),
+      getLhsContractingDimensions(), getRhsContractingDimensions());
+}
+
+LogicalResult
+ResultAccuracyAttr::verify(function_ref<InFlightDiagnostic()> emitError,
+                           FloatAttr atol, FloatAttr rtol, int64_t ulps,
+                           ResultAccuracyModeAttr mode) {
+  std::array tolerances = {atol ? atol.getValueAsDouble() : 0,
+                           rtol ? rtol.getValueAsDouble() : 0,
+                           static_cast<double>(ulps)};
+  auto [least, greatest] = std::ranges::minmax(tolerances);
+  if (least < 0)
+    return emitError() << "result_accuracy needs tolerances that are not "
+                          "negative";
+  if ((greatest > 0) != (mode.getValue() == ResultAccuracyMode::TOLERANCE))
+    return emitError() << "result_accuracy needs a tolerance if, and only if, "
+                          "its mode is TOLERANCE";
+  return success();
+}
+
+Attribute BoundsAttr::parse(AsmParser &parser, Type) {
+  DenseI64ArrayAttr bounds;
+  if (parseSizes(parser, bounds, AsmParser::Delimiter::LessGreater))
+    return {};
+  return get(parser.getContext(), bounds);
+}
+
+void BoundsAttr::print(AsmPrinter &printer) const {
+  printSizes(printer, nullptr, getBounds(), "<>");
+}
+
+LogicalResult
+BoundsAttr::verifyEncoding(ArrayRef<int64_t> shape, Type,
+                           function_ref<InFlightDiagnostic()> emitError) const {
+  auto suits = [](int64_t bound, int64_t size) {
+    return ShapedType::isDynamic(bound) ||
+           (bound >= 0 && ShapedType::isDynamic(size));
+  };
+  if (!std::ranges::equal(getBounds(), shape, suits))
+    return emitError() << "each dimension needs a bound that is '?' or, if its "
+                          "extent is dynamic, a number that is not negative";
+  return success();
+}
+
 Attribute ExprAttr::parse(AsmParser &parser, Type) {
   ExprAttr expr;
   if (parser.parseLess() || parseExpr(parser, expr) || parser.parseGreater())

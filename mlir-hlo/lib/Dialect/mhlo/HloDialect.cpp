@@ -17,4 +17,6 @@ void mlir::mhlo::MhloDialect::initialize() {
       >();
   registerAttributes();
   registerInterfaces();
+  // So that `convertSpellings` can say why it refuses one.
+  allowUnknownOperations();
 }

@@ -59,12 +59,16 @@ bool isSupportedComplex(Type type) {
 
 bool isSupportedTensor(Type type) {
   auto tensor = dyn_cast<RankedTensorType>(type);
-  if (!tensor ||
-      (tensor.getEncoding() && !isa<ShapeAttr>(tensor.getEncoding())))
+  if (!tensor || (tensor.getEncoding() &&
+                  !isa<BoundsAttr, ShapeAttr>(tensor.getEncoding())))
     return false;
   Type element = tensor.getElementType();
   return element.isSignlessInteger(1) || isSupportedInteger(element) ||
          isSupportedFloat(element) || isSupportedComplex(element);
+}
+
+RankedTensorType getTokenType(MLIRContext *context) {
+  return RankedTensorType::get(0, IntegerType::get(context, 1));
 }
 
 Type getPartType(Type element) {

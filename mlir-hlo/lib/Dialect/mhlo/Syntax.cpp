@@ -139,6 +139,26 @@ void printSameTypes(OpAsmPrinter &printer, Operation *op) {
     printer.printFunctionalType(op);
 }
 
+ParseResult
+parseSameVariadicTypes(AsmParser &parser,
+                       ArrayRef<OpAsmParser::UnresolvedOperand> operands,
+                       Type &result, SmallVectorImpl<Type> &types) {
+  types.resize(operands.size());
+  return parseSameTypes(parser, result,
+                        llvm::to_vector(llvm::make_pointer_range(types)));
+}
+
+void printSameVariadicTypes(OpAsmPrinter &printer, Operation *op, OperandRange,
+                            Type, TypeRange) {
+  printSameTypes(printer, op);
+}
+
+ParseResult parseRngCounterType(AsmParser &parser, Type &type) {
+  type = RankedTensorType::get(
+      2, parser.getBuilder().getIntegerType(64, /*isSigned=*/false));
+  return success();
+}
+
 ParseResult parseSelectTypes(AsmParser &parser, Type &result, Type &pred,
                              Type &onTrue, Type &onFalse) {
   if (parser.parseType(pred))
@@ -247,25 +267,27 @@ void printRanges(AsmPrinter &printer, Operation *, ArrayRef<int64_t> starts,
   printer << ']';
 }
 
-ParseResult parseSizes(AsmParser &parser, DenseI64ArrayAttr &sizes) {
+ParseResult parseSizes(AsmParser &parser, DenseI64ArrayAttr &sizes,
+                       AsmParser::Delimiter delimiter) {
   SmallVector<int64_t> values;
   auto parseSize = [&]() -> ParseResult {
     values.push_back(ShapedType::kDynamic);
     return failure(failed(parser.parseOptionalQuestion()) &&
                    parser.parseInteger(values.back()));
   };
-  if (parseList(parser, parseSize))
+  if (parser.parseCommaSeparatedList(delimiter, parseSize))
     return failure();
   sizes = parser.getBuilder().getDenseI64ArrayAttr(values);
   return success();
 }
 
-void printSizes(AsmPrinter &printer, Operation *, ArrayRef<int64_t> sizes) {
-  printer << '[';
+void printSizes(AsmPrinter &printer, Operation *, ArrayRef<int64_t> sizes,
+                StringRef brackets) {
+  printer << brackets.front();
   llvm::interleaveComma(sizes, printer, [&](int64_t size) {
     printer << (ShapedType::isDynamic(size) ? "?" : std::to_string(size));
   });
-  printer << ']';
+  printer << brackets.back();
 }
 
 ParseResult parseOperandsWithCommas(

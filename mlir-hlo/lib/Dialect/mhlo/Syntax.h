@@ -4,6 +4,7 @@
 #define MLIR_HLO_LIB_DIALECT_MHLO_SYNTAX_H
 
 #include "mlir-hlo/Dialect/mhlo/HloAttrs.h"
+#include "mlir/IR/DialectImplementation.h"
 
 namespace mlir::mhlo {
 
@@ -16,6 +17,21 @@ FailureOr<hlo::Shape> parseExprs(AsmParser &parser);
 void printExprs(AsmPrinter &printer, ArrayRef<hlo::Expr> exprs);
 ParseResult parseExprList(AsmParser &parser, ExprListAttr &exprs);
 void printExprList(AsmPrinter &printer, Operation *, ExprListAttr exprs);
+
+/// `CASE` or `<CASE>`
+template <typename Enum>
+ParseResult parseBracketedEnum(AsmParser &parser, Enum &value) {
+  bool isBracketed = succeeded(parser.parseOptionalLess());
+  FailureOr<Enum> parsed = FieldParser<Enum>::parse(parser);
+  if (failed(parsed) || (isBracketed && parser.parseGreater()))
+    return failure();
+  value = *parsed;
+  return success();
+}
+template <typename Enum>
+void printBracketedEnum(AsmPrinter &printer, Enum value) {
+  printer << stringifyEnum(value);
+}
 
 /// `2*s1`
 ParseResult parseExpr(AsmParser &parser, ExprAttr &expr);
@@ -42,6 +58,17 @@ template <typename... Types>
 void printSameTypes(OpAsmPrinter &printer, Operation *op, Type, Types...) {
   printSameTypes(printer, op);
 }
+
+ParseResult
+parseSameVariadicTypes(AsmParser &parser,
+                       ArrayRef<OpAsmParser::UnresolvedOperand> operands,
+                       Type &result, SmallVectorImpl<Type> &types);
+void printSameVariadicTypes(OpAsmPrinter &printer, Operation *op, OperandRange,
+                            Type, TypeRange);
+
+/// Nothing: the type is always `tensor<2xui64>`.
+ParseResult parseRngCounterType(AsmParser &parser, Type &type);
+inline void printRngCounterType(AsmPrinter &, Operation *, Type) {}
 
 /// The types of the predicate and of the values, or a function type.
 ParseResult parseSelectTypes(AsmParser &parser, Type &result, Type &pred,
@@ -72,8 +99,11 @@ void printRanges(AsmPrinter &printer, Operation *, ArrayRef<int64_t> starts,
                  ArrayRef<int64_t> limits, ArrayRef<int64_t> strides);
 
 /// `[1, ?]`
-ParseResult parseSizes(AsmParser &parser, DenseI64ArrayAttr &sizes);
-void printSizes(AsmPrinter &printer, Operation *, ArrayRef<int64_t> sizes);
+ParseResult
+parseSizes(AsmParser &parser, DenseI64ArrayAttr &sizes,
+           AsmParser::Delimiter delimiter = AsmParser::Delimiter::Square);
+void printSizes(AsmPrinter &printer, Operation *, ArrayRef<int64_t> sizes,
+                StringRef brackets = "[]");
 
 /// `%a, %b, `
 ParseResult parseOperandsWithCommas(

@@ -1,19 +1,46 @@
 #include "mlir-hlo/Dialect/stablehlo/Spellings.h"
 
-#include "mlir-hlo/Dialect/mhlo/HloOps.h"
+#include "mlir-hlo/Dialect/chlo/ChloOps.h"
 #include "mlir/IR/DialectImplementation.h"
+#include "llvm/ADT/StringSwitch.h"
 
 namespace mlir::stablehlo {
 
-/// The `mhlo` op that is called `name` in another spelling.
+/// The op that is called `name` in another spelling.
 static std::optional<RegisteredOperationName> findOp(StringRef name,
                                                      MLIRContext *context) {
-  return RegisteredOperationName::lookup(
-      ("mhlo." + name.split('.').second).str(), context);
+  if (name == "mhlo.ragged_dot" || name == "mhlo.scan") {
+    context->getOrLoadDialect<chlo::ChloDialect>();
+    return RegisteredOperationName::lookup(("c" + name.drop_front()).str(),
+                                           context);
+  }
+  if (!name.consume_front("stablehlo."))
+    return std::nullopt;
+  return RegisteredOperationName::lookup(("mhlo." + name).str(), context);
 }
 
 static InFlightDiagnostic refuse(Location loc, StringRef name) {
-  return emitError(loc) << "the op '" << name << "' is not supported";
+  return emitError(loc)
+         << "the op '" << name << "' is not supported"
+         << StringSwitch<StringRef>(name.split('.').second)
+                .Cases({"all_gather", "all_reduce", "all_to_all",
+                        "collective_broadcast", "collective_permute",
+                        "cross-replica-sum", "reduce_scatter", "partition_id",
+                        "replica_id", "send", "recv", "infeed", "outfeed",
+                        "async_start", "async_update", "async_done"},
+                       ": a program runs in one process, on one device")
+                .Cases({"uniform_quantize", "uniform_dequantize"},
+                       ": there are no quantized types")
+                .Default("");
+}
+
+static Type parseToken(DialectAsmParser &parser, const Dialect &dialect) {
+  if (succeeded(parser.parseOptionalKeyword("token")))
+    return mhlo::getTokenType(parser.getContext());
+  parser.emitError(parser.getNameLoc())
+      << "the type '!" << dialect.getNamespace() << "."
+      << parser.getFullSymbolSpec() << "' is not supported";
+  return {};
 }
 
 /// Hands the syntax of an op to the `mhlo` op of the same name.
@@ -72,25 +99,13 @@ public:
     return ParseOpHook(parseOp);
   }
 
-  /// An attribute that `mhlo` lacks stays as text. Either nothing reads it, or
-  /// the op or type that holds it is refused, with a better message than here.
   Attribute parseAttribute(DialectAsmParser &parser, Type type) const override {
-    StringRef text = parser.getFullSymbolSpec();
-    StringRef name =
-        text.take_until([](char c) { return c == '<' || c == ' '; });
-    if (AbstractAttribute::lookup(("mhlo." + name).str(), getContext()))
-      return getContext()
-          ->getLoadedDialect<mhlo::MhloDialect>()
-          ->parseAttribute(parser, type);
-    return OpaqueAttr::get(StringAttr::get(getContext(), getNamespace()), text,
-                           NoneType::get(getContext()));
+    return getContext()->getLoadedDialect<mhlo::MhloDialect>()->parseAttribute(
+        parser, type);
   }
 
   Type parseType(DialectAsmParser &parser) const override {
-    parser.emitError(parser.getNameLoc())
-        << "the type '!" << getNamespace() << "." << parser.getFullSymbolSpec()
-        << "' is not supported";
-    return {};
+    return parseToken(parser, *this);
   }
 
 private:
@@ -109,11 +124,25 @@ struct SdyDialect : Spelling {
   static StringRef getDialectNamespace() { return "sdy"; }
   explicit SdyDialect(MLIRContext *context)
       : Spelling(getDialectNamespace(), context, resolveTypeID(), parseSdy) {}
+
+  Attribute parseAttribute(DialectAsmParser &parser, Type) const override {
+    return OpaqueAttr::get(StringAttr::get(getContext(), getNamespace()),
+                           parser.getFullSymbolSpec(),
+                           NoneType::get(getContext()));
+  }
+};
+
+/// It is here only to refuse quantized types by name.
+struct QuantDialect : Spelling {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(QuantDialect)
+  static StringRef getDialectNamespace() { return "quant"; }
+  explicit QuantDialect(MLIRContext *context)
+      : Spelling(getDialectNamespace(), context, resolveTypeID(), parseAsHlo) {}
 };
 } // namespace
 
 void registerSpellings(DialectRegistry &registry) {
-  registry.insert<StablehloDialect, SdyDialect>();
+  registry.insert<StablehloDialect, SdyDialect, QuantDialect>();
 }
 
 /// Replaces `op` by the op called `name` that has all the same parts.
@@ -150,7 +179,9 @@ static LogicalResult dropSharding(Operation *op) {
 static LogicalResult convert(Operation *op) {
   if (isa_and_nonnull<SdyDialect>(op->getDialect()))
     return dropSharding(op);
-  if (!isa_and_nonnull<StablehloDialect>(op->getDialect()))
+  if (op->isRegistered() ||
+      !isa_and_nonnull<StablehloDialect, QuantDialect, chlo::ChloDialect,
+                       mhlo::MhloDialect>(op->getDialect()))
     return success();
   StringRef name = op->getName().getStringRef();
   if (std::optional<RegisteredOperationName> found =
@@ -166,3 +197,21 @@ LogicalResult convertSpellings(Operation *root) {
 }
 
 } // namespace mlir::stablehlo
+
+namespace mlir {
+
+Type mhlo::MhloDialect::parseType(DialectAsmParser &parser) const {
+  return stablehlo::parseToken(parser, *this);
+}
+
+std::optional<Dialect::ParseOpHook>
+mhlo::MhloDialect::getParseOperationHook(StringRef) const {
+  return ParseOpHook(stablehlo::parseAsHlo);
+}
+
+std::optional<Dialect::ParseOpHook>
+chlo::ChloDialect::getParseOperationHook(StringRef) const {
+  return ParseOpHook(stablehlo::parseAsHlo);
+}
+
+} // namespace mlir

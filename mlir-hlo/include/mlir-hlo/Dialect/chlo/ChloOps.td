@@ -4,6 +4,7 @@
 #ifndef MLIR_HLO_DIALECT_CHLO_CHLOOPS_TD
 #define MLIR_HLO_DIALECT_CHLO_CHLOOPS_TD
 
+include "mlir-hlo/Dialect/mhlo/ShorthandOps.td"
 include "mlir-hlo/Dialect/mhlo/SpecialOps.td"
 include "mlir/IR/BuiltinAttributeInterfaces.td"
 
@@ -19,6 +20,7 @@ def Chlo_Dialect : Dialect {
   let extraClassDeclaration = [{
     /// `#chlo<comparison_direction EQ>` is another spelling of `mhlo`'s.
     Attribute parseAttribute(DialectAsmParser &parser, Type type) const final;
+    std::optional<ParseOpHook> getParseOperationHook(StringRef) const final;
   }];
 }
 
@@ -88,8 +90,8 @@ class Chlo_FunctionOp<string mnemonic, dag inputs, string meaning,
 foreach source = [Hlo_AcosOp, Hlo_AcoshOp, Hlo_AsinOp, Hlo_AsinhOp, Hlo_AtanOp,
                   Hlo_AtanhOp, Hlo_BesselI1eOp, Hlo_CoshOp, Hlo_DigammaOp,
                   Hlo_ErfInvOp, Hlo_ErfOp, Hlo_ErfcOp, Hlo_LgammaOp,
-                  Hlo_NextAfterOp, Hlo_PolygammaOp, Hlo_SinhOp, Hlo_TanOp,
-                  Hlo_ZetaOp] in
+                  Hlo_MulhiOp, Hlo_NextAfterOp, Hlo_PolygammaOp, Hlo_SinhOp,
+                  Hlo_TanOp, Hlo_ZetaOp] in
   def !subst("Hlo_", "Chlo_", !cast<string>(source))
       : Chlo_FunctionOp<source.opName, source.operands, source.summary>;
 
@@ -97,6 +99,9 @@ def Chlo_ConjOp : Chlo_FunctionOp<"conj", (ins Hlo_InexactTensor:$operand),
     "Complex conjugate">;
 def Chlo_SquareOp : Chlo_FunctionOp<"square", (ins Hlo_NumberTensor:$operand),
     "x * x">;
+def Chlo_AsinAcosKernelOp : Chlo_FunctionOp<"_asin_acos_kernel",
+    (ins Hlo_ComplexTensor:$operand),
+    "cos(a) * cosh(b) + i * abs(b), where asin(z) is a + i * b">;
 
 class Chlo_PredicateOp<string mnemonic, string meaning>
     : Chlo_FunctionOp<mnemonic, (ins Hlo_FloatTensor:$operand), meaning, []> {
@@ -106,6 +111,65 @@ class Chlo_PredicateOp<string mnemonic, string meaning>
 def Chlo_IsInfOp : Chlo_PredicateOp<"is_inf", "Whether x is infinite">;
 def Chlo_IsNegInfOp : Chlo_PredicateOp<"is_neg_inf", "Whether x is -infinity">;
 def Chlo_IsPosInfOp : Chlo_PredicateOp<"is_pos_inf", "Whether x is +infinity">;
+
+//===----------------------------------------------------------------------===//
+// Groups and scans
+//===----------------------------------------------------------------------===//
+
+def Chlo_RaggedDotOp : Chlo_Op<"ragged_dot"> {
+  let summary = "A `dot_general` with one dimension of `lhs` cut into groups";
+  let description = [{
+    | The ragged dimension | `lhs`, `rhs`, `group_sizes` | Result |
+    | --- | --- | --- |
+    | `m`: each group has a matrix | `[b,m,k], [g,b,k,n], [b,g]` | `[b,m,n]` |
+    | `k`: each group has a sum | `[b,m,k], [b,k,n], [b,g]` | `[g,b,m,n]` |
+    | `b`: groups change nothing | `[b,m,k], [b,k,n], [g]` | `[b,m,n]` |
+
+    ```mlir
+    %y = "chlo.ragged_dot"(%x, %weights, %sizes) <{
+      ragged_dot_dimension_numbers = #chlo.ragged_dot<
+          lhs_contracting_dimensions = [1], rhs_contracting_dimensions = [1],
+          lhs_ragged_dimensions = [0], rhs_group_dimensions = [0]>
+    }> : (tensor<?x8xf32>, tensor<4x8x2xf32>, tensor<4xi32>) -> tensor<?x2xf32>
+    ```
+  }];
+  let arguments = (ins Hlo_Tensor:$lhs, Hlo_Tensor:$rhs,
+      Hlo_IntTensor:$group_sizes,
+      Hlo_RaggedDotDimensionNumbersAttr:$ragged_dot_dimension_numbers,
+      OptionalAttr<Hlo_PrecisionConfigAttr>:$precision_config);
+  let extraClassDeclaration = [{
+    /// The dimensions of `lhs` that lead those of `group_sizes`, unless that has
+    /// rank 1.
+    SmallVector<int64_t> getLeadingDimensions();
+  }];
+  let hasVerifier = 1;
+}
+
+def Chlo_ScanOp : Op<Chlo_Dialect, "scan", [AttrSizedOperandSegments,
+    AttrSizedResultSegments, RecursiveMemoryEffects, SingleBlock]> {
+  let summary = "Runs a body over the slices along a dimension, with a carry";
+  let description = [{
+    The body takes a slice of each input and then the carries. It gives a slice
+    of each output and then the next carries.
+
+    ```mlir
+    %sums, %total = chlo.scan(%x) inits (%zeros) dimension=0 {
+    ^bb0(%row: tensor<4xf32>, %carry: tensor<4xf32>):
+      %sum = mhlo.add %row, %carry : tensor<4xf32>
+      mhlo.return %sum, %sum : tensor<4xf32>, tensor<4xf32>
+    } : (tensor<?x4xf32>, tensor<4xf32>) -> (tensor<?x4xf32>, tensor<4xf32>)
+    ```
+  }];
+  let arguments = (ins Variadic<Hlo_Tensor>:$inputs, Variadic<Hlo_Tensor>:$inits,
+      I64Attr:$dimension, OptionalAttr<I64Attr>:$scan_dim_size,
+      DefaultValuedOptionalAttr<BoolAttr, "false">:$is_reverse,
+      OptionalAttr<BoolAttr>:$is_associative);
+  let results = (outs Variadic<Hlo_Tensor>:$outputs,
+                      Variadic<Hlo_Tensor>:$carries);
+  let regions = (region SizedRegion<1>:$body);
+  let hasCustomAssemblyFormat = 1;
+  let hasRegionVerifier = 1;
+}
 
 //===----------------------------------------------------------------------===//
 // Constants

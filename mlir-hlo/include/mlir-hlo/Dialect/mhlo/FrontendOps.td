@@ -3,6 +3,7 @@
 #ifndef MLIR_HLO_DIALECT_MHLO_FRONTENDOPS_TD
 #define MLIR_HLO_DIALECT_MHLO_FRONTENDOPS_TD
 
+include "mlir-hlo/Dialect/mhlo/ControlFlowOps.td"
 include "mlir-hlo/Dialect/mhlo/MovementOps.td"
 include "mlir/IR/SymbolInterfaces.td"
 
@@ -17,6 +18,25 @@ def Hlo_GetDimensionSizeOp : Hlo_TensorOp<"get_dimension_size"> {
   let attrs = (ins I64Attr:$dimension);
   let results = (outs Hlo_TensorOf<[I32]>:$result);
   let assemblyFormat = "$operand `,` `dim` `=` $dimension" # signature;
+}
+
+def Hlo_SetDimensionSizeOp : Hlo_Op<"set_dimension_size",
+    [NoMemoryEffect, AllElementTypesMatch<["operand", "result"]>]> {
+  let summary = "The first `size` elements along one dimension";
+  let description = [{
+    The size is at most the operand's bound if it has one, else its extent.
+    Elements past the extent are padding, with no defined value.
+
+    ```mlir
+    %y = mhlo.set_dimension_size %x, %n, dim = 0
+        : (tensor<8xf32>, tensor<i32>) -> tensor<?xf32, #mhlo.bounds<8>>
+    ```
+  }];
+  let operands = (ins Hlo_Tensor:$operand, Hlo_TensorOf<[I32]>:$size);
+  let attrs = (ins I64Attr:$dimension);
+  let results = (outs Hlo_Tensor:$result);
+  let assemblyFormat = "$operand `,` $size `,` `dim` `=` $dimension" # signature;
+  let hasVerifier = 1;
 }
 
 def Hlo_DynamicIotaOp : Hlo_TensorOp<"dynamic_iota"> {
@@ -120,9 +140,10 @@ def Hlo_CustomCallOp : Hlo_Op<"custom_call"> {
         : (tensor<i1>, tensor<i32>) -> ()
     ```
   }];
-  let operands = (ins Variadic<Hlo_Tensor>:$inputs);
+  let operands = (ins Variadic<Hlo_Value>:$inputs);
   let attrs = (ins StrAttr:$call_target_name);
-  let results = (outs Variadic<Hlo_Tensor>);
+  let results = (outs Variadic<Hlo_Value>);
+  let hasVerifier = 1;
   let assemblyFormat =
       "custom<Target>($call_target_name) `(` $inputs `)`" # signature;
 }
@@ -136,11 +157,11 @@ def Hlo_CompositeOp : Hlo_Op<"composite",
         : (tensor<?xf32>) -> tensor<?xf32>
     ```
   }];
-  let operands = (ins Variadic<Hlo_Tensor>:$inputs);
+  let operands = (ins Variadic<Hlo_Value>:$inputs);
   let attrs = (ins StrAttr:$name, FlatSymbolRefAttr:$decomposition,
                    OptionalAttr<DictionaryAttr>:$composite_attributes,
                    DefaultValuedOptionalAttr<I32Attr, "0">:$version);
-  let results = (outs Variadic<Hlo_Tensor>);
+  let results = (outs Variadic<Hlo_Value>);
   let assemblyFormat = "$name $inputs" # signature;
 }
 

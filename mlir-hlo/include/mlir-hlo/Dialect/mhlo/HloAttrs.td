@@ -48,6 +48,31 @@ def Hlo_PrecisionAttr : EnumAttr<Mhlo_Dialect, Hlo_Precision, "precision">;
 def Hlo_PrecisionConfigAttr
     : TypedArrayAttrBase<Hlo_PrecisionAttr, "a precision for each operand">;
 
+// StableHLO writes `#stablehlo<name CASE>`, and MHLO `#mhlo.name<CASE>`.
+class Hlo_BracketedEnumAttr<EnumInfo info, string keyword>
+    : EnumAttr<Mhlo_Dialect, info, keyword> {
+  let assemblyFormat = "custom<BracketedEnum>($value)";
+}
+
+def Hlo_RngAlgorithm : Hlo_Enum<"RngAlgorithm", "a generator of bits", [
+  I32EnumCase<"DEFAULT", 0>, I32EnumCase<"THREE_FRY", 1>,
+  I32EnumCase<"PHILOX", 2>]>;
+def Hlo_RngAlgorithmAttr
+    : Hlo_BracketedEnumAttr<Hlo_RngAlgorithm, "rng_algorithm">;
+
+def Hlo_RngDistribution : Hlo_Enum<"RngDistribution", "a distribution", [
+  I32EnumCase<"UNIFORM", 1>, I32EnumCase<"NORMAL", 2>]>;
+def Hlo_RngDistributionAttr
+    : Hlo_BracketedEnumAttr<Hlo_RngDistribution, "rng_distribution">;
+
+def Hlo_ResultAccuracyMode : Hlo_Enum<"ResultAccuracyMode", "an accuracy", [
+  I32EnumCase<"DEFAULT", 0>, I32EnumCase<"HIGHEST", 1>,
+  I32EnumCase<"TOLERANCE", 2>]>;
+def Hlo_ResultAccuracyModeAttr
+    : EnumAttr<Mhlo_Dialect, Hlo_ResultAccuracyMode, "result_accuracy_mode"> {
+  let assemblyFormat = "`<` $value `>`";
+}
+
 def Hlo_FusionKind : Hlo_Enum<"FusionKind", "the schedule of a fusion", [
   I32EnumCase<"Loop", 0, "loop">, I32EnumCase<"Row", 1, "row">,
   I32EnumCase<"Column", 2, "column">,
@@ -87,6 +112,22 @@ def Hlo_DotAlgorithmAttr : Hlo_StructAttr<"DotAlgorithm", "dot_algorithm"> {
     "bool":$allow_imprecise_accumulation);
 }
 
+def Hlo_RaggedDotDimensionNumbersAttr
+    : Hlo_StructAttr<"RaggedDotDimensionNumbers", "ragged_dot"> {
+  let summary = "The dimensions of a contraction over groups";
+  let description = [{
+    MHLO nests the paired dimensions as `dot_dimension_numbers`, and CHLO lists
+    them.
+  }];
+  let parameters = !con(
+    (ins OptionalParameter<"DotDimensionNumbersAttr">:$dot_dimension_numbers),
+    Hlo_DotDimensionNumbersAttr.parameters,
+    (ins Hlo_Dims:$lhs_ragged_dimensions, Hlo_Dims:$rhs_group_dimensions));
+  let extraClassDeclaration = [{
+    DotDimensionNumbersAttr getPairedDimensions() const;
+  }];
+}
+
 def Hlo_GatherDimensionNumbersAttr
     : Hlo_StructAttr<"GatherDimensionNumbers", "gather"> {
   let summary = "How a gather's indices and slices map to dimensions";
@@ -117,6 +158,42 @@ def Hlo_CalleeAttr : AttrDef<Mhlo_Dialect, "Callee"> {
                         "DictionaryAttr":$options);
   let assemblyFormat = "`<` $library `,` $function `,` $options `>`";
   let genVerifyDecl = 1;
+}
+
+//===----------------------------------------------------------------------===//
+// Promises and requests
+//===----------------------------------------------------------------------===//
+
+def Hlo_OutputOperandAliasAttr
+    : Hlo_StructAttr<"OutputOperandAlias", "output_operand_alias"> {
+  let summary = "Says that a result of a custom call may overwrite an operand";
+  let parameters = (ins Hlo_Dims:$output_tuple_indices, "int64_t":$operand_index,
+                        Hlo_Dims:$operand_tuple_indices);
+}
+
+def Hlo_ResultAccuracyAttr : Hlo_StructAttr<"ResultAccuracy", "result_accuracy"> {
+  let summary = "The error that a function is allowed";
+  let parameters = (ins
+    OptionalParameter<"FloatAttr">:$atol, OptionalParameter<"FloatAttr">:$rtol,
+    DefaultValuedParameter<"int64_t", "0">:$ulps,
+    "ResultAccuracyModeAttr":$mode);
+  let genVerifyDecl = 1;
+}
+
+def Hlo_BoundsAttr : AttrDef<Mhlo_Dialect, "Bounds",
+    [DeclareAttrInterfaceMethods<VerifiableTensorEncoding>]> {
+  let mnemonic = "bounds";
+  let summary = "The greatest value of each dynamic extent that has one";
+  let description = [{
+    This is the encoding of a tensor type. `#mhlo.type_extensions<bounds = [8, ?]>`
+    is another spelling.
+
+    ```mlir
+    tensor<?x?xf32, #mhlo.bounds<8, ?>>
+    ```
+  }];
+  let parameters = (ins ArrayRefParameter<"int64_t">:$bounds);
+  let hasCustomAssemblyFormat = 1;
 }
 
 //===----------------------------------------------------------------------===//

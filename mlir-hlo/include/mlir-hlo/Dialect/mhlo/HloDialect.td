@@ -14,9 +14,15 @@ def Mhlo_Dialect : Dialect {
     specification gives them. A few more ops define symbols, check facts about
     them, and group ops into kernels.
   }];
-  let useDefaultAttributePrinterParser = 1;
   let hasConstantMaterializer = 1;
   let extraClassDeclaration = [{
+    /// An attribute that the dialect lacks stays as text. Either nothing reads
+    /// it, or the op that holds it is refused, with a better message than here.
+    Attribute parseAttribute(DialectAsmParser &parser, Type type) const final;
+    void printAttribute(Attribute attr, DialectAsmPrinter &printer) const final;
+    Type parseType(DialectAsmParser &parser) const final;
+    std::optional<ParseOpHook> getParseOperationHook(StringRef) const final;
+
   private:
     void registerAttributes();
     void registerInterfaces();

@@ -20,6 +20,8 @@ bool isSupportedFloat(Type type);
 bool isSupportedInteger(Type type);
 bool isSupportedComplex(Type type);
 bool isSupportedTensor(Type type);
+/// What `!mhlo.token` stands for.
+RankedTensorType getTokenType(MLIRContext *context);
 
 /// The type of the parts of a complex `element`. Any other is its own.
 Type getPartType(Type element);
