@@ -1,6 +1,8 @@
 disc_add_compiler_library(DiscKernels
   lib/Geometry.cpp
   lib/KernelBuilder.cpp
+  lib/Merger.cpp
+  lib/Records.cpp
   lib/RowPlan.cpp
   lib/ScheduledFusion.cpp)
 target_link_libraries(DiscKernels PUBLIC DiscPlugins)

@@ -17,6 +17,7 @@ disc_add_backend(cpu
   Schedules/RowSweeps.cpp
   Schedules/Scatter.cpp
   Schedules/Shuffles.cpp
+  Schedules/Sort.cpp
   Schedules/Transpose.cpp)
 disc_tablegen(disc-backend-cpu Passes.td Passes.h.inc "-gen-pass-decls -name Cpu")
 target_link_libraries(disc-backend-cpu PRIVATE DiscKernels)

@@ -26,6 +26,8 @@ static void schedule(FusionCode &code) {
     return scheduleAttention(code);
   case mhlo::FusionKind::Scatter:
     return scheduleScatter(code);
+  case mhlo::FusionKind::Sort:
+    return scheduleSort(code);
   }
 }
 

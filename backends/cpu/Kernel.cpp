@@ -46,7 +46,8 @@ void Kernel::launch(const Expr &items, const Expr &cyclesPerItem) {
   Expr grain = hlo::floorDiv(kMinCyclesPerThread, max(cyclesPerItem, 1)) + 1;
   code.launches.push_back({SymbolTable::getSymbolName(entry.getParentOp()),
                            indices.simplify(items), indices.simplify(grain),
-                           indices.simplify(scratchBytes), code.getSymbols()});
+                           indices.simplify(scratchBytes), code.getSymbols(),
+                           rounds});
 }
 
 //===----------------------------------------------------------------------===//
@@ -56,9 +57,7 @@ void Kernel::launch(const Expr &items, const Expr &cyclesPerItem) {
 Array Kernel::allocateScratch(ArrayRef<Expr> shape, Type element) {
   RankedTensorType type = getExactType(shape, element);
   MemRefType flat = getFlatBufferType(type);
-  Value scratch = entry.getArguments()
-                      .drop_back(code.fusion.getSymbols().size() + 2)
-                      .back();
+  Value scratch = entry.getArgument(code.getBufferTypes().size());
   Expr count = hlo::product(shape) + code.getLanes();
   Value offset = indices.emit(scratchBytes);
   Value view = memref::ViewOp::create(builder, flat, scratch, offset,

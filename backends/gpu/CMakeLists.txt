@@ -9,6 +9,7 @@ disc_add_compiler_library(DiscGpu
   lib/Schedules/Loop.cpp
   lib/Schedules/Row.cpp
   lib/Schedules/Scatter.cpp
+  lib/Schedules/Sort.cpp
   lib/Schedules/Team.cpp
   lib/Schedules/Transpose.cpp
   lib/Target.cpp)

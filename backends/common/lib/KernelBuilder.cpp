@@ -4,12 +4,18 @@
 #include "mlir-hlo/Emitter/Arithmetic.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 
 namespace mlir::disc {
 
+static ValueRange getBuffers(Block &entry) {
+  return entry.getArguments().take_until(
+      [](Value argument) { return argument.getType().isIndex(); });
+}
+
 static ValueRange getSymbols(ScheduledFusion &fusion, Block &entry) {
   return entry.getArguments()
-      .drop_until([](Value argument) { return argument.getType().isIndex(); })
+      .drop_front(getBuffers(entry).size())
       .take_front(fusion.fusion.getSymbols().size());
 }
 
@@ -134,6 +140,32 @@ Values KernelBuilder::forEach(const Expr &begin, const Expr &end,
                        body(indices.bindIndex(loop.getInductionVar(), end),
                             loop.getRegionIterArgs()));
   return loop.getResults();
+}
+
+Values KernelBuilder::whileTrue(ValueRange state,
+                                function_ref<Value(ValueRange)> condition,
+                                function_ref<Values(ValueRange)> step) {
+  // These callbacks run with `builder` moved into their region.
+  auto emitTest = [&](OpBuilder &, Location, ValueRange now) {
+    Scope scope(elements);
+    scf::ConditionOp::create(builder, condition(now), now);
+  };
+  auto emitStep = [&](OpBuilder &, Location, ValueRange now) {
+    Scope scope(elements);
+    scf::YieldOp::create(builder, step(now));
+  };
+  return scf::WhileOp::create(builder, state.getTypes(), state, emitTest,
+                              emitStep)
+      .getResults();
+}
+
+Expr KernelBuilder::repeat(const Expr &count) {
+  rounds = indices.simplify(count);
+  unsigned position =
+      getBuffers(entry).size() + fusion.fusion.getSymbols().size();
+  (void)cast<FunctionOpInterface>(entry.getParentOp())
+      .insertArgument(position, builder.getIndexType(), {}, builder.getLoc());
+  return indices.bindNonNegative(entry.getArgument(position));
 }
 
 Values KernelBuilder::ifElse(Value condition, TypeRange types,

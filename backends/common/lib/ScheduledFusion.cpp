@@ -3,6 +3,7 @@
 #include "disc-ral/Dialect/RalOps.h"
 #include "mlir-hlo/Emitter/Arithmetic.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 
 namespace mlir::disc {
 
@@ -55,10 +56,17 @@ static void replaceByLaunches(lmhlo::FusionOp fusion, ScheduledFusion &code) {
     Value grid = emit(launch.grid);
     Value block = emit(launch.block);
     Value scratchBytes = emit(launch.scratchBytes);
+    SmallVector<Value> scalars = llvm::map_to_vector(launch.scalars, emit);
+    OpBuilder::InsertionGuard guard(builder);
+    if (launch.rounds) {
+      Value first = emit(0), last = emit(*launch.rounds), step = emit(1);
+      auto loop = scf::ForOp::create(builder, first, last, step);
+      scalars.push_back(loop.getInductionVar());
+      builder.setInsertionPointToStart(loop.getBody());
+    }
     disc_ral::LaunchOp::create(builder, disc_ral::getExecutionContext(fusion),
                                kernel, grid, block, scratchBytes, buffers,
-                               llvm::map_to_vector(launch.scalars, emit),
-                               inputCount);
+                               scalars, inputCount);
   }
   fusion.erase();
 }

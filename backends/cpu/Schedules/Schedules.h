@@ -13,6 +13,7 @@ void scheduleColumn(FusionCode &code);
 void scheduleContraction(FusionCode &code);
 void scheduleAttention(FusionCode &code);
 void scheduleScatter(FusionCode &code);
+void scheduleSort(FusionCode &code);
 
 /// Schedules a loop fusion, if it is one that transposes.
 bool scheduleTranspose(FusionCode &code);

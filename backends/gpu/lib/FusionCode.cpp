@@ -66,9 +66,12 @@ void FusionCode::forEachAlignment(const Expr &extent, int64_t lanes,
   when(isRagged, "", schedule);
 }
 
-void FusionCode::addLaunch(StringAttr kernel, const Expr &workgroups) {
+void FusionCode::addLaunch(StringAttr kernel, const Expr &workgroups,
+                           std::optional<Expr> rounds) {
   Expr grid = min(toOriginal(workgroups), device.maxWorkgroups * chosen);
-  launches.push_back({kernel, grid, kThreads, 0, symbols});
+  if (rounds)
+    rounds = toOriginal(*rounds);
+  launches.push_back({kernel, grid, kThreads, 0, symbols, rounds});
 }
 
 } // namespace mlir::disc_gpu

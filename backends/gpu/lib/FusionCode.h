@@ -49,7 +49,8 @@ public:
                         function_ref<void()> schedule);
 
   /// Launches `kernel` at the sizes of the current variant.
-  void addLaunch(StringAttr kernel, const Expr &workgroups);
+  void addLaunch(StringAttr kernel, const Expr &workgroups,
+                 std::optional<Expr> rounds);
   /// 1 at those sizes, else 0.
   const Expr &isChosen() const { return chosen; }
 

@@ -28,6 +28,9 @@ static LogicalResult schedule(FusionCode &code) {
   case mhlo::FusionKind::Scatter:
     scheduleScatter(code);
     break;
+  case mhlo::FusionKind::Sort:
+    scheduleSort(code);
+    break;
   case mhlo::FusionKind::Attention:
     return code.fusion.emitOpError("of the kind attention has no GPU schedule");
   }

@@ -50,7 +50,7 @@ void Kernel::launch(ArrayRef<Expr> space,
       TypeRange(entry.getArguments())
           .drop_back(function.getNumWorkgroupAttributions()),
       {}));
-  code.addLaunch(function.getNameAttr(), items);
+  code.addLaunch(function.getNameAttr(), items, rounds);
   isLaunched = true;
 }
 

@@ -7,6 +7,7 @@ target_sources(MlirHlo PRIVATE
   DecomposeComplex.cpp
   DecomposeMap.cpp
   ImportLapackCalls.cpp
+  DecomposeTopK.cpp
   LegalizeChlo.cpp
   LibraryCall.cpp
   Tensor.cpp)

@@ -259,6 +259,21 @@ static void splitArguments(Block &block) {
   }
 }
 
+/// A comparator takes the left and the right element of each input in turn. So
+/// where `op` has a complex input, the two middle ones of its four parts swap.
+static void pairParts(SortOp op, Block &comparator) {
+  unsigned first = 0;
+  for (Type type : op.getOperandTypes()) {
+    if (isComplex(type)) {
+      Value leftImag = comparator.getArgument(first + 1);
+      leftImag.replaceAllUsesWith(comparator.insertArgument(
+          first + 3, leftImag.getType(), leftImag.getLoc()));
+      comparator.eraseArgument(first + 1);
+    }
+    first += isComplex(type) ? 4 : 2;
+  }
+}
+
 /// Replaces `op` by one that has two parts in the place of each complex value.
 static Operation *passBothParts(ImplicitLocOpBuilder &builder, Operation *op) {
   OperationState state(op->getLoc(), op->getName());
@@ -278,6 +293,8 @@ static Operation *passBothParts(ImplicitLocOpBuilder &builder, Operation *op) {
       state.addTypes(type);
   for (Region &region : op->getRegions()) {
     llvm::for_each(region, splitArguments);
+    if (auto sort = dyn_cast<SortOp>(op))
+      pairParts(sort, region.front());
     state.addRegion()->takeBody(region);
   }
 

@@ -1,4 +1,5 @@
 #include "Broadcaster.h"
+#include "TopK.h"
 #include "mlir-hlo/Decompose/Passes.h"
 #include "mlir-hlo/Dialect/chlo/ChloOps.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
@@ -72,6 +73,9 @@ static void legalize(Operation *op, Broadcaster &broadcaster) {
   ImplicitLocOpBuilder builder(op->getLoc(), op);
   if (isa<chlo::ConstantOp>(op))
     return replaceOp(op, createSource(builder, op, {}));
+  if (auto topK = dyn_cast<chlo::TopKOp>(op))
+    return replaceOp(
+        op, emitTopK({builder, topK.getOperand()}, topK.getKAttr().getInt()));
   SmallVector<Value> operands = op->getOperands();
   if (op->hasTrait<chlo::BroadcastingTrait>())
     operands = broadcaster.broadcastOperands(builder, op);

@@ -7,6 +7,7 @@ namespace mlir::hlo {
 
 void buildImportPipeline(OpPassManager &pm) {
   pm.addPass(createLegalizeStablehloPass());
+  pm.addPass(createDecomposeTopKPass());
   pm.addPass(createInlinePass());
   pm.addPass(createLegalizeChloPass());
   OpPassManager &function = pm.nest<func::FuncOp>();

@@ -11,4 +11,6 @@ target_sources(MlirHlo PRIVATE
   Pipeline.cpp
   ScatterSliceUpdates.cpp
   Simplify.cpp
+  SortKeys.cpp
+  SortToArgsort.cpp
   WeightAnalysis.cpp)

@@ -91,8 +91,8 @@ private:
 } // namespace
 
 bool isFusible(Operation *op) {
-  return isEmittable(op) ||
-         isa<mhlo::DotGeneralOp, mhlo::ReduceOp, mhlo::ScatterOp>(op);
+  return isEmittable(op) || isa<mhlo::ArgsortOp, mhlo::DotGeneralOp,
+                                mhlo::ReduceOp, mhlo::ScatterOp>(op);
 }
 
 Group &Planner::createGroup(FusionKind kind, Operation *op) {
@@ -398,6 +398,8 @@ std::deque<FusionGroup> Planner::plan() {
       takeEpilogue(createGroup(FusionKind::Column, op), op);
     else if (isa<mhlo::ScatterOp>(op))
       createGroup(FusionKind::Scatter, op);
+    else if (isa<mhlo::ArgsortOp>(op))
+      createGroup(FusionKind::Sort, op);
   }
 
   for (Operation *op : ops) {

@@ -11,6 +11,7 @@ void buildTensorPipeline(OpPassManager &pm, const TargetDescription &target) {
   functions.addPass(createScatterSliceUpdatesPass());
   functions.addPass(createNormalizeContractionsPass());
   functions.addPass(createSimplifyPass());
+  functions.addPass(createSortToArgsortPass());
   functions.addPass(createCSEPass());
   functions.addPass(createFormFmaPass());
   functions.addPass(

@@ -12,6 +12,7 @@ void scheduleRow(FusionCode &code);
 void scheduleColumn(FusionCode &code);
 void scheduleContraction(FusionCode &code);
 void scheduleScatter(FusionCode &code);
+void scheduleSort(FusionCode &code);
 
 // These launch a variant. They give 1 for the sizes at which it does the work,
 // and 0 for the others.

@@ -187,6 +187,28 @@ def DecomposeComplexPass : Pass<"mhlo-decompose-complex", "func::FuncOp"> {
   }];
 }
 
+def DecomposeTopKPass : Pass<"mhlo-decompose-top-k", "ModuleOp"> {
+  let summary = "Writes each kind of top-k as the first elements of a sort";
+  let description = [{
+    Those are `mhlo.topk`, and the custom calls `mhlo.topk`, `ApproxTopK`,
+    `stablehlo.dynamic_top_k` and `stablehlo.dynamic_approx_top_k`. The
+    approximate ones become exact, and their comparator becomes a call, so this
+    comes before inlining. `--mhlo-sort-to-argsort` later finds that only a few
+    elements are wanted.
+
+    ```mlir
+    %values, %indices = mhlo.topk(%x, k = 3)
+    ```
+    becomes
+    ```mlir
+    %sorted:2 = "mhlo.sort"(%x, %iota) ({ ... GT, %a, %b, TOTALORDER ... })
+    %values = mhlo.real_dynamic_slice %sorted#0, %zeros, %upToThree, %ones
+    %indices = mhlo.real_dynamic_slice %sorted#1, %zeros, %upToThree, %ones
+    ```
+  }];
+  let dependentDialects = ["func::FuncDialect", "mhlo::MhloDialect"];
+}
+
 def DecomposeMapPass : Pass<"mhlo-decompose-map", "func::FuncOp"> {
   let summary = "Applies the body of a map to whole tensors";
   let description = [{

@@ -93,6 +93,28 @@ def NormalizeContractionsPass
   }];
 }
 
+def SortToArgsortPass : Pass<"mhlo-sort-to-argsort", "func::FuncOp"> {
+  let summary = "Writes a sort as an argsort of its keys, and gathers";
+  let description = [{
+    Only what the comparator reads is sorted. If it compares the same function
+    of both sides, that is computed once for each element, as an integer. If
+    only slices from one end of the result are read, the rest is never put in
+    order. Needs symbolic shapes.
+
+    ```mlir
+    %sorted = "mhlo.sort"(%x) ({ ... mhlo.compare GT, %a, %b, SIGNED ... })
+    %y = mhlo.slice %sorted [0:3] : (tensor<100xi32>) -> tensor<3xi32>
+    ```
+    becomes
+    ```mlir
+    %keys = mhlo.not %x
+    %positions = "mhlo.argsort"(%keys) ({ ... LT ... }) : ... -> tensor<3xi32>
+    %first = "mhlo.gather"(%x, %positions)
+    %y = mhlo.slice %first [0:3]
+    ```
+  }];
+}
+
 def SimplifyPass : Pass<"mhlo-simplify", "func::FuncOp"> {
   let summary = "Removes the work that shapes and constants prove needless";
   let description = [{
@@ -187,6 +209,7 @@ def FusionPass : Pass<"mhlo-fusion", "func::FuncOp"> {
     - `column`: any other reduction, with producers and elementwise consumers.
     - `attention`: a contraction, a row fusion, and a contraction of its rows.
     - `scatter`: a scatter and its producers.
+    - `sort`: an argsort and its producers.
     - `loop`: ops whose elements are independent.
 
     Views and other cheap values are copied into each fusion that reads them.

@@ -85,6 +85,10 @@ LogicalResult verifyBroadcasting(Operation *op) {
   return success();
 }
 
+LogicalResult TopKOp::verify() {
+  return mhlo::TopKOp::verifyLike(*this, getKAttr().getInt());
+}
+
 LogicalResult ConstantLikeOp::verify() {
   if (!isa<IntegerAttr, FloatAttr, complex::NumberAttr>(getValue()) ||
       getValue().getType() != getType().getElementType())

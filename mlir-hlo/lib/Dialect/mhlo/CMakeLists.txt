@@ -1,4 +1,4 @@
-target_sources(MlirHlo PRIVATE CompoundOps.cpp
+target_sources(MlirHlo PRIVATE CompoundOps.cpp SortRules.cpp
   HloAttrs.cpp HloDialect.cpp HloOps.cpp ReduceSyntax.cpp Shapes.cpp Syntax.cpp
   ShapeContext.cpp ElementwiseRules.cpp IndexingRules.cpp MovementRules.cpp ReductionRules.cpp)
 target_sources(MlirHlo PRIVATE ControlFlow.cpp ControlFlowOps.cpp)

@@ -66,6 +66,14 @@ public:
   Values forEach(const Expr &begin, const Expr &end, ValueRange carried,
                  CarryingBody body, const Expr &step = 1);
 
+  /// Replaces `state` by `step(state)` for as long as `condition` holds.
+  Values whileTrue(ValueRange state, function_ref<Value(ValueRange)> condition,
+                   function_ref<Values(ValueRange)> step);
+
+  /// Lets the host launch this kernel `count` times, one after the other. Gives
+  /// the number of the round.
+  Expr repeat(const Expr &count);
+
   /// These emit only the branches that can be taken.
   Values ifElse(Value condition, TypeRange types, function_ref<Values()> then,
                 function_ref<Values()> otherwise);
@@ -95,6 +103,7 @@ public:
 
 protected:
   Block &entry;
+  std::optional<Expr> rounds;
 
 private:
   ScheduledFusion &fusion;

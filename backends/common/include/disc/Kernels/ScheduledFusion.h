@@ -19,6 +19,9 @@ struct Launch {
   StringAttr kernel;
   Expr grid, block, scratchBytes;
   SmallVector<Expr> scalars;
+  /// If set, the host repeats the launch this often, and passes the number of
+  /// the round as one more scalar.
+  std::optional<Expr> rounds;
 };
 
 /// The launches that compute one fusion, and all that are equal to it.

@@ -5,6 +5,7 @@
 #define MLIR_HLO_DIALECT_CHLO_CHLOOPS_TD
 
 include "mlir-hlo/Dialect/mhlo/ShorthandOps.td"
+include "mlir-hlo/Dialect/mhlo/SortOps.td"
 include "mlir-hlo/Dialect/mhlo/SpecialOps.td"
 include "mlir/IR/BuiltinAttributeInterfaces.td"
 
@@ -111,6 +112,21 @@ class Chlo_PredicateOp<string mnemonic, string meaning>
 def Chlo_IsInfOp : Chlo_PredicateOp<"is_inf", "Whether x is infinite">;
 def Chlo_IsNegInfOp : Chlo_PredicateOp<"is_neg_inf", "Whether x is -infinity">;
 def Chlo_IsPosInfOp : Chlo_PredicateOp<"is_pos_inf", "Whether x is +infinity">;
+
+def Chlo_TopKOp : Chlo_Op<"top_k"> {
+  let summary = "`mhlo.topk` of the largest elements";
+  let description = [{
+    ```mlir
+    %values, %indices = chlo.top_k(%x, k = 3)
+        : tensor<?x9xf32> -> (tensor<?x3xf32>, tensor<?x3xi32>)
+    ```
+  }];
+  let arguments = !con(Hlo_TopKOp.operands, (ins I64Attr:$k));
+  let results = Hlo_TopKOp.results;
+  let assemblyFormat =
+      !strconcat("`(` $operand `,` `k` `=` $k `)`", Hlo_TopKOp.signature);
+  let hasVerifier = 1;
+}
 
 //===----------------------------------------------------------------------===//
 // Groups and scans
