@@ -32,7 +32,7 @@ bool isGenerator(Operation *op) {
 
 bool isView(Operation *op) {
   return isa<mhlo::BroadcastInDimOp, mhlo::ReshapeOp, mhlo::TransposeOp,
-             mhlo::SliceOp, mhlo::ReverseOp>(op);
+             mhlo::SliceOp, mhlo::ReverseOp, mhlo::UnfoldOp>(op);
 }
 
 bool isReshape(Operation *op) {
@@ -58,7 +58,8 @@ bool movesLastDimension(mhlo::TransposeOp transpose) {
 bool isEmittable(Operation *op) {
   return isGenerator(op) || isView(op) || mhlo::isElementwise(op) ||
          isa<mhlo::ConcatenateOp, mhlo::CopyOp, mhlo::DynamicSliceOp,
-             mhlo::DynamicUpdateSliceOp, mhlo::GatherOp, mhlo::PadOp>(op);
+             mhlo::DynamicUpdateSliceOp, mhlo::EmbedOp, mhlo::FoldOp,
+             mhlo::GatherOp, mhlo::PadOp>(op);
 }
 
 int64_t getElementCost(Operation *op) {
@@ -66,6 +67,11 @@ int64_t getElementCost(Operation *op) {
     return 0;
   if (mhlo::isElementwise(op))
     return getCost(op) == Cost::Expensive ? 16 : 1;
+  if (isa<mhlo::FoldOp>(op)) {
+    Expr steps = product(ArrayRef(getShape(op->getOperand(0)))
+                             .drop_back(getShape(op->getResult(0)).size()));
+    return 8 + 2 * std::min<int64_t>(steps.getConstant().value_or(64), 1024);
+  }
   return 4;
 }
 
@@ -103,16 +109,16 @@ static TypedAttr getIdentity(Operation *combiner, IntegerType type) {
       .Default(TypedAttr());
 }
 
-TypedAttr getReducerIdentity(mhlo::ReduceOp reduce) {
-  Block &body = reduce.getBody().front();
+TypedAttr getReducerIdentity(Region &reducer) {
+  Block &body = reducer.front();
   Operation *combiner = body.getTerminator()->getOperand(0).getDefiningOp();
-  if (reduce.getNumResults() != 1 || !combiner ||
+  if (body.getNumArguments() != 2 || !combiner ||
       combiner->getNumOperands() != 2 ||
       !std::ranges::is_permutation(
           llvm::to_vector(combiner->getOperands()),
           llvm::to_vector_of<Value>(body.getArguments())))
     return {};
-  Type type = getElementTypeOrSelf(reduce.getResult(0));
+  Type type = getElementTypeOrSelf(body.getArgument(0));
   if (auto floatType = dyn_cast<FloatType>(type))
     return getIdentity(combiner, floatType);
   return getIdentity(combiner, cast<IntegerType>(type));
@@ -139,14 +145,14 @@ bool isNormalized(mhlo::DotGeneralOp dot) {
          dot.getDotDimensionNumbers() == getNormalDimensions(dot.getContext());
 }
 
-Type getAccumulatorType(mhlo::DotGeneralOp dot) {
-  Type result = getElementTypeOrSelf(dot.getType());
+Type getAccumulatorType(Operation *op) {
+  Type result = getElementTypeOrSelf(op->getResult(0));
   if (!isa<FloatType>(result))
     return result;
-  if (result.isF64() || getElementTypeOrSelf(dot.getLhs()).isF64() ||
-      getElementTypeOrSelf(dot.getRhs()).isF64())
-    return Float64Type::get(dot.getContext());
-  return Float32Type::get(dot.getContext());
+  if (result.isF64() || getElementTypeOrSelf(op->getOperand(0)).isF64() ||
+      getElementTypeOrSelf(op->getOperand(1)).isF64())
+    return Float64Type::get(op->getContext());
+  return Float32Type::get(op->getContext());
 }
 
 } // namespace mlir::hlo

@@ -122,7 +122,7 @@ static bool isSum(Region &body) {
 /// A scatter that overwrites is not: its two halves could pick different
 /// updates.
 static bool isPartwise(Operation *op) {
-  if (isa<ReduceOp, ScatterOp>(op))
+  if (isa<DynamicReduceWindowOp, ReduceOp, ReduceWindowOp, ScatterOp>(op))
     return op->getNumResults() == 1 && isSum(op->getRegion(0));
   return isa<AddOp, BroadcastInDimOp, ConcatenateOp, CopyOp,
              DynamicBroadcastInDimOp, DynamicGatherOp, DynamicPadOp,
@@ -169,14 +169,17 @@ static Complex splitConstant(ImplicitLocOpBuilder &builder,
           {builder, DenseElementsAttr::get(type, im)}};
 }
 
-static Complex contract(ImplicitLocOpBuilder &builder, DotGeneralOp op) {
+static Complex contract(ImplicitLocOpBuilder &builder, Operation *op) {
   auto dot = [&](Value lhs, Value rhs) {
-    return cloneAsReal(builder, op, {lhs, rhs});
+    SmallVector<Value> operands = {lhs, rhs};
+    llvm::append_range(operands, op->getOperands().drop_front(2));
+    return cloneAsReal(builder, op, operands);
   };
-  Complex z = split(builder, op.getLhs()), w = split(builder, op.getRhs());
-  if (!isComplex(op.getLhs().getType()))
+  Value lhs = op->getOperand(0), rhs = op->getOperand(1);
+  Complex z = split(builder, lhs), w = split(builder, rhs);
+  if (!isComplex(lhs.getType()))
     return {dot(z.re, w.re), dot(z.re, w.im)};
-  if (!isComplex(op.getRhs().getType()))
+  if (!isComplex(rhs.getType()))
     return {dot(z.re, w.re), dot(z.im, w.re)};
   return {dot(z.re, w.re) - dot(z.im, w.im), dot(z.re, w.im) + dot(z.im, w.re)};
 }
@@ -234,8 +237,8 @@ static std::optional<Tensor> rewrite(ImplicitLocOpBuilder &builder,
                 type);
   if (isa<DynamicIotaOp, GetDimensionSizeOp, IotaOp>(op))
     return join(split(builder, cloneForPart(builder, op, &Complex::re)), type);
-  if (auto dot = dyn_cast<DotGeneralOp>(op))
-    return join(contract(builder, dot), type);
+  if (isa<ConvolutionOp, DotGeneralOp, DynamicConvOp>(op))
+    return join(contract(builder, op), type);
   return isElementwise(op) ? rewriteElementwise(builder, op) : std::nullopt;
 }
 

@@ -5,6 +5,7 @@ target_sources(MlirHlo PRIVATE
   ElementEmitter.cpp
   ExpandMath.cpp
   FloatFormats.cpp
+  Fold.cpp
   IndexEmitter.cpp
   MathExponential.cpp
   MathGamma.cpp

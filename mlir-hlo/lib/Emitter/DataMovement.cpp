@@ -31,6 +31,11 @@ Index getViewedIndex(Operation *view, ArrayRef<Expr> index) {
         for (auto [dim, start] : llvm::enumerate(op.getStartIndices()))
           viewed[dim] = start + index[dim] * op.getStrides()[dim];
       })
+      .Case([&](mhlo::UnfoldOp op) {
+        for (auto [at, dim, step] :
+             llvm::zip_equal(index, op.getDimensions(), op.getSteps()))
+          viewed[dim] += at * step;
+      })
       .Case([&](mhlo::ReverseOp op) {
         viewed.assign(index.begin(), index.end());
         for (int64_t dim : op.getDimensions())
@@ -122,18 +127,34 @@ Value ElementEmitter::emitConcatenate(mhlo::ConcatenateOp op,
 }
 
 Value ElementEmitter::emitPad(mhlo::PadOp op, ArrayRef<Expr> index) {
+  auto steps = llvm::map_to_vector(
+      op.getInteriorPadding(), [](int64_t holes) { return Expr(holes) + 1; });
+  return emitEmbedded(op, Shape(op.getEdgePaddingLow()), steps, index);
+}
+
+/// `op` places its first operand among copies of its second. An edge is tested
+/// only if there can be padding beyond it.
+Value ElementEmitter::emitEmbedded(Operation *op, ArrayRef<Expr> starts,
+                                   ArrayRef<Expr> steps, ArrayRef<Expr> index) {
+  const Facts &facts = indices.getFacts();
   Index inner;
   SmallVector<Value> conditions;
-  for (auto [coordinate, low, interior] :
-       llvm::zip(index, op.getEdgePaddingLow(), op.getInteriorPadding())) {
-    Expr shifted = coordinate - low;
-    inner.push_back(floorDiv(shifted, Expr(interior) + 1));
-    conditions.push_back(indices.emitLess(mod(shifted, Expr(interior) + 1), 1));
+  for (auto [at, start, step, from, to] :
+       llvm::zip_equal(index, starts, steps, getShape(op->getOperand(0)),
+                       getShape(op->getResult(0)))) {
+    inner.push_back(floorDiv(at - start, step));
+    conditions.push_back(indices.emitLess(mod(at - start, step), 1));
+    if (!facts.isAtMost(start, 0))
+      conditions.push_back(indices.emitLess(start - 1, at));
+    if (!facts.isAtMost(to, start + from * step))
+      conditions.push_back(indices.emitLess(at, start + from * step));
   }
-  conditions.push_back(emitIsInside(inner, getShape(op.getOperand())));
+  Value background = emit(op->getOperand(1), {});
+  Value isInside = emitAll(conditions);
+  if (matchPattern(isInside, m_Zero()))
+    return background;
   return emitIf(
-      emitAll(conditions), [&] { return emit(op.getOperand(), inner); },
-      emit(op.getPaddingValue(), {}));
+      isInside, [&] { return emit(op->getOperand(0), inner); }, background);
 }
 
 //===----------------------------------------------------------------------===//

@@ -43,12 +43,13 @@ Value ElementEmitter::emit(Value tensor, ArrayRef<Expr> index) {
       reader = scope.readers.lookup(tensor);
   }
   Value element =
-      reader ? reader(index) : emitOp(tensor.getDefiningOp(), index);
+      reader ? reader(index) : emitOp(cast<OpResult>(tensor), index);
   remember(tensor, index, element);
   return element;
 }
 
-Value ElementEmitter::emitOp(Operation *op, ArrayRef<Expr> index) {
+Value ElementEmitter::emitOp(OpResult result, ArrayRef<Expr> index) {
+  Operation *op = result.getOwner();
   if (isView(op))
     return emit(op->getOperand(0), getViewedIndex(op, index));
   return TypeSwitch<Operation *, Value>(op)
@@ -64,6 +65,10 @@ Value ElementEmitter::emitOp(Operation *op, ArrayRef<Expr> index) {
       .Case([&](mhlo::CopyOp copy) { return emit(copy.getOperand(), index); })
       .Case([&](mhlo::ConcatenateOp op) { return emitConcatenate(op, index); })
       .Case([&](mhlo::PadOp op) { return emitPad(op, index); })
+      .Case([&](mhlo::EmbedOp op) {
+        return emitEmbedded(op, op.getStarts(), op.getSteps(), index);
+      })
+      .Case([&](mhlo::FoldOp) { return emitFold(result, index); })
       .Case([&](mhlo::GatherOp op) { return emitGather(op, index); })
       .Case(
           [&](mhlo::DynamicSliceOp op) { return emitDynamicSlice(op, index); })

@@ -3,3 +3,4 @@ target_sources(MlirHlo PRIVATE
   Evaluator.cpp MaterializeShapes.cpp Messages.cpp ShapeAnalysis.cpp Solver.cpp)
 target_sources(MlirHlo PRIVATE
   ControlFlowShapes.cpp DynamicPad.cpp FlattenTuples.cpp ForwardInvariants.cpp Stages.cpp)
+target_sources(MlirHlo PRIVATE DynamicWindows.cpp)

@@ -27,9 +27,11 @@ static bool isEvaluable(Operation *op) {
 }
 
 static ValueRange getShapeOperands(Operation *op) {
-  if (isa<DynamicBroadcastInDimOp, DynamicGatherOp, DynamicIotaOp,
-          DynamicReshapeOp>(op))
+  if (isa<DynamicBroadcastInDimOp, DynamicConvOp, DynamicGatherOp,
+          DynamicIotaOp, DynamicReshapeOp>(op))
     return op->getOperands().take_back();
+  if (isa<DynamicReduceWindowOp>(op))
+    return op->getOperands().take_back(5);
   if (isa<DynamicPadOp, RealDynamicSliceOp>(op))
     return op->getOperands().take_back(3);
   if (auto call = dyn_cast<LibraryCallOp>(op))
@@ -103,14 +105,13 @@ std::optional<Shape> Evaluator::evaluateMovement(Operation *op) {
       return Shape(type.getNumElements(), operand.front());
     return type.getRank() == 1 ? std::optional(operand) : std::nullopt;
   }
-  if (type.getRank() != 1)
-    return std::nullopt;
 
   Shape values;
-  if (isa<ConcatenateOp>(op)) {
+  if (auto join = dyn_cast<ConcatenateOp>(op);
+      join && join.getDimension() == 0) {
     for (Value input : op->getOperands())
       values.append(getElements(input));
-  } else if (auto slice = dyn_cast<SliceOp>(op)) {
+  } else if (auto slice = dyn_cast<SliceOp>(op); slice && type.getRank() == 1) {
     Shape operand = getElements(slice.getOperand());
     for (int64_t i : llvm::seq(type.getNumElements()))
       values.push_back(

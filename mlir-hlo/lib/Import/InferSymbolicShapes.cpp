@@ -66,8 +66,9 @@ static LogicalResult checkShapes(func::FuncOp function) {
     if (auto symbol = dyn_cast<SymbolOp>(op))
       defined.insert(symbol.getId());
     if (isa<CompositeOp, CustomCallOp, DotOp, DynamicBroadcastInDimOp,
-            DynamicGatherOp, DynamicIotaOp, DynamicPadOp, DynamicReshapeOp,
-            GetDimensionSizeOp, RealDynamicSliceOp>(op))
+            DynamicConvOp, DynamicGatherOp, DynamicIotaOp, DynamicPadOp,
+            DynamicReduceWindowOp, DynamicReshapeOp, GetDimensionSizeOp,
+            RealDynamicSliceOp>(op))
       return WalkResult(op->emitOpError("is not supported here"));
     if (isControlFlow(op) && op->getParentOp() != function &&
         !isControlFlow(op->getParentOp()))

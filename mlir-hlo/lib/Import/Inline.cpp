@@ -1,6 +1,7 @@
 #include "mlir-hlo/Dialect/mhlo/HloOps.h"
 #include "mlir-hlo/Import/Passes.h"
 #include "mlir/Analysis/CallGraph.h"
+#include "mlir/IR/Verifier.h"
 #include "mlir/Transforms/Inliner.h"
 #include "mlir/Transforms/InliningUtils.h"
 #include "llvm/ADT/SCCIterator.h"
@@ -19,6 +20,36 @@ static void lowerComposite(mhlo::CompositeOp op) {
   else
     rewriter.replaceOpWithNewOp<func::CallOp>(
         op, op.getDecomposition(), op.getResultTypes(), op.getInputs());
+}
+
+/// JAX writes a window with dynamic sizes as a custom call that names its
+/// reducer.
+static WalkResult lowerWindowCall(mhlo::CustomCallOp call) {
+  if (call.getCallTargetName() != "stablehlo.dynamic_reduce_window")
+    return WalkResult::advance();
+  auto names = call->getAttrOfType<ArrayAttr>("called_computations");
+  auto name = names && names.size() == 1 ? dyn_cast<FlatSymbolRefAttr>(names[0])
+                                         : nullptr;
+  auto reducer =
+      name ? SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(call, name)
+           : nullptr;
+  if (!reducer || call.getNumOperands() != 2 * call.getNumResults() + 5)
+    return emitError(call.getLoc(),
+                     "a dynamic_reduce_window needs one function in "
+                     "called_computations, an input and an initial value for "
+                     "each result, and five operands that give the window");
+
+  IRRewriter rewriter(call);
+  auto op = rewriter.replaceOpWithNewOp<mhlo::DynamicReduceWindowOp>(
+      call, call.getResultTypes(), call.getInputs());
+  Block *body = rewriter.createBlock(&op.getBody());
+  for (Type type : reducer.getArgumentTypes())
+    body->addArgument(type, op.getLoc());
+  mhlo::ReturnOp::create(
+      rewriter, op.getLoc(),
+      func::CallOp::create(rewriter, op.getLoc(), reducer, body->getArguments())
+          .getResults());
+  return verify(op);
 }
 
 /// JAX ends some functions, such as reducers, with `stablehlo.return`.
@@ -80,7 +111,8 @@ struct Inline : impl::InlinePassBase<Inline> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
     module.walk(lowerComposite);
-    if (module.walk(lowerReturn).wasInterrupted() || failed(inlineAll(module)))
+    if (module.walk(lowerWindowCall).wasInterrupted() ||
+        module.walk(lowerReturn).wasInterrupted() || failed(inlineAll(module)))
       return signalPassFailure();
     for (auto function :
          llvm::make_early_inc_range(module.getOps<func::FuncOp>()))

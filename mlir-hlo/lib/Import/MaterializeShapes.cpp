@@ -110,6 +110,9 @@ LogicalResult Materializer::setTypes() {
     for (Value value : values)
       if (failed(setType(value, op)))
         return failure();
+    for (OpOperand &operand : getWindowOperands(op))
+      for (const Expr &value : analysis.getLastingElements(operand))
+        value.walkSymbols([&](unsigned id) { used.insert(id); });
   }
   return success();
 }
@@ -277,6 +280,8 @@ LogicalResult Materializer::rewrite(Operation *op) {
         };
         rewriter.replaceOp(op, expandDynamicPad(pad, analysis, getAmount));
       })
+      .Case<DynamicConvOp, DynamicReduceWindowOp>(
+          [&](auto) { rewriter.replaceOp(op, fixWindow(op, analysis)); })
       .Case([&](CustomCallOp assertion) { assertion.erase(); })
       .Case([&](LibraryCallOp call) { call.getExtentsMutable().clear(); })
       .Case<ClampOp, SelectOp>([&](auto) { broadcastScalars(op); })

@@ -81,10 +81,16 @@ static LogicalResult isolate(Region &body) {
   return success();
 }
 
-static LogicalResult normalize(mhlo::ReduceOp op) {
+template <typename Reduction>
+static LogicalResult normalizeReduction(Reduction op) {
   promote(op.getInputsMutable(), op.getBody());
   promote(op.getInitValuesMutable(), op.getBody());
   return isolate(op.getBody());
+}
+
+static LogicalResult normalize(mhlo::SelectAndScatterOp op) {
+  return failure(failed(isolate(op.getSelect())) ||
+                 failed(isolate(op.getScatter())));
 }
 
 static LogicalResult normalize(mhlo::ScatterOp op) {
@@ -132,8 +138,12 @@ struct Normalize : impl::NormalizePassBase<Normalize> {
     WalkResult walk = getOperation().walk([](Operation *op) -> WalkResult {
       return TypeSwitch<Operation *, LogicalResult>(op)
           .Case<mhlo::ConstantOp, mhlo::CustomCallOp, mhlo::DotOp,
-                mhlo::OptimizationBarrierOp, mhlo::ReduceOp, mhlo::ScatterOp>(
+                mhlo::OptimizationBarrierOp, mhlo::ScatterOp,
+                mhlo::SelectAndScatterOp>(
               [](auto known) { return normalize(known); })
+          .Case<mhlo::DynamicReduceWindowOp, mhlo::ReduceOp,
+                mhlo::ReduceWindowOp>(
+              [](auto reduction) { return normalizeReduction(reduction); })
           .Default(checkAccuracy);
     });
     if (walk.wasInterrupted())

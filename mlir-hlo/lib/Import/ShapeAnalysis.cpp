@@ -193,8 +193,8 @@ LogicalResult ShapeAnalysis::visit(Operation *op) {
     return failure();
   for (Value result : op->getResults())
     shapes[result] = context.getResultShape();
-  if (isa<DynamicBroadcastInDimOp, DynamicIotaOp, DynamicPadOp,
-          DynamicReshapeOp>(op) &&
+  if (isa<DynamicBroadcastInDimOp, DynamicConvOp, DynamicIotaOp, DynamicPadOp,
+          DynamicReduceWindowOp, DynamicReshapeOp>(op) &&
       solver.getStage(getShapeHere(op->getResult(0))) != extentStage)
     return requireCountable(op, getShapeHere(op->getResult(0)), solver);
   return success();

@@ -29,6 +29,12 @@ public:
   const Shape &getElements(OpOperand &operand) const {
     return operandElements.at(&operand);
   }
+  /// The same, in the symbols that are left at the end of the analysis.
+  Shape getLastingElements(OpOperand &operand) const {
+    return llvm::map_to_vector<4>(getElements(operand), [&](const Expr &value) {
+      return solver.simplifyEverywhere(value);
+    });
+  }
 
 private:
   class Context;
@@ -75,6 +81,11 @@ Check describe(const mhlo::Requirement &requirement, Operation *op,
 /// element of a shape operand, as a scalar of i64.
 Value expandDynamicPad(mhlo::DynamicPadOp op, const ShapeAnalysis &analysis,
                        function_ref<Value(OpOperand &, int64_t)> getAmount);
+
+/// The shape operands of a `dynamic_conv` or a `dynamic_reduce_window`.
+MutableArrayRef<OpOperand> getWindowOperands(Operation *op);
+/// Builds the op that has those as attributes.
+Operation *fixWindow(Operation *op, const ShapeAnalysis &analysis);
 
 /// Rewrites the body to state what the analysis found.
 LogicalResult materializeShapes(Block &body, const ShapeAnalysis &analysis);

@@ -7,10 +7,13 @@ target_sources(MlirHlo PRIVATE
   Fusion.cpp
   FusionPlan.cpp
   HoistWeights.cpp
+  LowerConvolutions.cpp
+  LowerWindows.cpp
   NormalizeContractions.cpp
   Pipeline.cpp
   ScatterSliceUpdates.cpp
   Simplify.cpp
   SortKeys.cpp
   SortToArgsort.cpp
+  TensorBuilder.cpp
   WeightAnalysis.cpp)

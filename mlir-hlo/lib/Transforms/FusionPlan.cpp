@@ -255,7 +255,7 @@ static Reading getOperandReading(OpOperand &operand, Reading reading) {
   Operation *user = operand.getOwner();
   if (reading.repeatedCost)
     *reading.repeatedCost += getElementCost(user);
-  bool repeats = isa<mhlo::GatherOp, mhlo::ScatterOp>(user) ||
+  bool repeats = isa<mhlo::GatherOp, mhlo::ScatterOp, mhlo::UnfoldOp>(user) ||
                  (isa<mhlo::BroadcastInDimOp>(user) && !isReshape(user));
   if (repeats && !reading.repeatedCost)
     reading.repeatedCost = 0;

@@ -1,3 +1,4 @@
+#include "TensorBuilder.h"
 #include "mlir-hlo/Analysis/OpKinds.h"
 #include "mlir-hlo/Dialect/mhlo/Shapes.h"
 #include "mlir-hlo/Symbolic/Indexing.h"
@@ -8,19 +9,8 @@ namespace mlir::hlo {
 #define GEN_PASS_DEF_NORMALIZECONTRACTIONSPASS
 #include "mlir-hlo/Transforms/Passes.h.inc"
 
-static Value reshape(ImplicitLocOpBuilder &builder, Value tensor,
-                     ArrayRef<Expr> shape) {
-  Type type = getTensorType(shape, getElementTypeOrSelf(tensor));
-  return mhlo::ReshapeOp::create(builder, type, tensor);
-}
-
-static Value convert(ImplicitLocOpBuilder &builder, Value tensor, Type to) {
-  return mhlo::ConvertOp::create(builder, getTensorType(getShape(tensor), to),
-                                 tensor);
-}
-
 /// Views `tensor` with one dimension for each group of its dimensions.
-static Value collapse(ImplicitLocOpBuilder &builder, Value tensor,
+static Value collapse(TensorBuilder &builder, Value tensor,
                       ArrayRef<ArrayRef<int64_t>> groups) {
   Shape shape = getShape(tensor);
   SmallVector<int64_t> permutation;
@@ -29,50 +19,30 @@ static Value collapse(ImplicitLocOpBuilder &builder, Value tensor,
     llvm::append_range(permutation, group);
     collapsed.push_back(product(select(shape, group)));
   }
-  Type type =
-      getTensorType(select(shape, permutation), getElementTypeOrSelf(tensor));
-  Value ordered = mhlo::TransposeOp::create(builder, type, tensor, permutation);
-  return reshape(builder, ordered, collapsed);
-}
-
-static Value sumLastDimension(ImplicitLocOpBuilder &builder, Value tensor) {
-  Shape shape = getShape(tensor);
-  shape.pop_back();
-  Type element = getElementTypeOrSelf(tensor);
-  RankedTensorType scalar = getTensorType({}, element);
-  Value zero = mhlo::ConstantOp::create(
-      builder, scalar, cast<ElementsAttr>(builder.getZeroAttr(scalar)));
-  auto reduce = mhlo::ReduceOp::create(
-      builder, getTensorType(shape, element), tensor, zero,
-      builder.getDenseI64ArrayAttr(static_cast<int64_t>(shape.size())));
-  OpBuilder::InsertionGuard guard(builder);
-  Block *body = builder.createBlock(&reduce.getBody(), {}, {scalar, scalar},
-                                    {builder.getLoc(), builder.getLoc()});
-  Value sum = mhlo::AddOp::create(builder, scalar, body->getArgument(0),
-                                  body->getArgument(1));
-  mhlo::ReturnOp::create(builder, sum);
-  return reduce.getResult(0);
+  return builder.reshape(builder.transpose(tensor, permutation), collapsed);
 }
 
 /// Contracts [B, M, K] with [B, K, 1].
-static Value multiplyByColumn(ImplicitLocOpBuilder &builder,
-                              mhlo::DotGeneralOp dot, Value lhs, Value rhs) {
+static Value multiplyByColumn(TensorBuilder &builder, mhlo::DotGeneralOp dot,
+                              Value lhs, Value rhs) {
   Type accumulator = getAccumulatorType(dot);
   Shape shape = getShape(lhs);
   Type type = getTensorType(shape, accumulator);
-  Value column = reshape(builder, rhs, {shape[0], shape[2]});
+  Value column = builder.reshape(rhs, {shape[0], shape[2]});
   Value repeated = mhlo::BroadcastInDimOp::create(
-      builder, type, convert(builder, column, accumulator),
+      builder, type, builder.convert(column, accumulator),
       ArrayRef<int64_t>{0, 2});
   Value products = mhlo::MulOp::create(
-      builder, type, convert(builder, lhs, accumulator), repeated);
-  return convert(builder, sumLastDimension(builder, products),
-                 getElementTypeOrSelf(dot.getType()));
+      builder, type, builder.convert(lhs, accumulator), repeated);
+  Value zero = builder.scalar(builder.getZeroAttr(accumulator));
+  Value sums = builder.reduce(
+      products, zero, 2, std::bind_front(&TensorBuilder::add, &builder))[0];
+  return builder.convert(sums, getElementTypeOrSelf(dot.getType()));
 }
 
 /// Contracts [B, M, K] with [B, K, N].
-static Value multiplyMatrices(ImplicitLocOpBuilder &builder,
-                              mhlo::DotGeneralOp dot, Value lhs, Value rhs) {
+static Value multiplyMatrices(TensorBuilder &builder, mhlo::DotGeneralOp dot,
+                              Value lhs, Value rhs) {
   Shape shape = getShape(lhs);
   shape[2] = getShape(rhs)[2];
   return mhlo::DotGeneralOp::create(
@@ -94,7 +64,7 @@ struct Factor {
 };
 } // namespace
 
-static Value contract(ImplicitLocOpBuilder &builder, mhlo::DotGeneralOp dot,
+static Value contract(TensorBuilder &builder, mhlo::DotGeneralOp dot,
                       const Factor &left, const Factor &right) {
   Value lhs =
       collapse(builder, left.tensor, {left.batch, left.free, left.depth});
@@ -106,7 +76,7 @@ static Value contract(ImplicitLocOpBuilder &builder, mhlo::DotGeneralOp dot,
   Shape shape = select(getShape(left.tensor), left.batch);
   shape.append(select(getShape(left.tensor), left.free));
   shape.append(select(getShape(right.tensor), right.free));
-  return reshape(builder, result, shape);
+  return builder.reshape(result, shape);
 }
 
 /// Whether the only user moves the last of the result's rows to the end, as
@@ -121,7 +91,7 @@ static bool isWantedTransposed(mhlo::DotGeneralOp dot, const Factor &left) {
 }
 
 static void normalize(mhlo::DotGeneralOp dot) {
-  ImplicitLocOpBuilder builder(dot.getLoc(), dot);
+  TensorBuilder builder(dot);
   mhlo::DotDimensionNumbersAttr dims = dot.getDotDimensionNumbers();
   Factor left(dot.getLhs(), dims.getLhsBatchingDimensions(),
               dims.getLhsContractingDimensions());

@@ -10,6 +10,8 @@ void buildTensorPipeline(OpPassManager &pm, const TargetDescription &target) {
   functions.addPass(createComputeOnHostPass());
   functions.addPass(createScatterSliceUpdatesPass());
   functions.addPass(createNormalizeContractionsPass());
+  functions.addPass(createLowerWindowsPass());
+  functions.addPass(createLowerConvolutionsPass());
   functions.addPass(createSimplifyPass());
   functions.addPass(createSortToArgsortPass());
   functions.addPass(createCSEPass());

@@ -15,20 +15,31 @@ WeightAnalysis::WeightAnalysis(func::FuncOp function) {
       visit(op);
 }
 
+static bool hasSymbolicAttributes(Operation *op) {
+  auto isConstant = [](const Expr &value) {
+    return value.getConstant().has_value();
+  };
+  return llvm::any_of(op->getAttrDictionary(), [&](NamedAttribute attribute) {
+    auto list = dyn_cast<mhlo::ExprListAttr>(attribute.getValue());
+    return list && !std::ranges::all_of(list.getValues(), isConstant);
+  });
+}
+
 void WeightAnalysis::visit(Operation *op) {
   auto isStatic = [](Type type) {
     auto tensor = dyn_cast<RankedTensorType>(type);
     return tensor && tensor.hasStaticShape();
   };
   if (!isa<mhlo::MhloDialect>(op->getDialect()) || isa<mhlo::SizesOp>(op) ||
-      isControlFlow(op) || !isMemoryEffectFree(op) ||
+      hasSymbolicAttributes(op) || isControlFlow(op) ||
+      !isMemoryEffectFree(op) ||
       !llvm::all_of(op->getResultTypes(), isStatic) ||
       !llvm::all_of(op->getOperands(), [&](Value v) { return isFixed(v); }))
     return;
 
-  bool isExpansion =
-      isGenerator(op) || (isa<mhlo::BroadcastInDimOp>(op) && !isReshape(op));
-  if (isView(op) || mhlo::isElementwise(op))
+  bool isExpansion = isGenerator(op) || isa<mhlo::UnfoldOp>(op) ||
+                     (isa<mhlo::BroadcastInDimOp>(op) && !isReshape(op));
+  if (isView(op) || mhlo::isElementwise(op) || isa<mhlo::EmbedOp>(op))
     isExpansion |= llvm::none_of(op->getOperands(),
                                  [&](Value v) { return isWorthStoring(v); });
   for (Value result : op->getResults())

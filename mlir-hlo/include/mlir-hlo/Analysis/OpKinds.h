@@ -36,7 +36,10 @@ int64_t getElementCost(Operation *op);
 
 /// The identity of the reducer, if that is one commutative and associative op
 /// on one input. Only such a reduction may be spread over lanes in any order.
-TypedAttr getReducerIdentity(mhlo::ReduceOp reduce);
+TypedAttr getReducerIdentity(Region &reducer);
+inline TypedAttr getReducerIdentity(mhlo::ReduceOp reduce) {
+  return getReducerIdentity(reduce.getBody());
+}
 
 /// Whether `reduce` has an identity, and reduces the trailing dimensions.
 bool isRowReduction(mhlo::ReduceOp reduce);
@@ -56,8 +59,8 @@ inline int64_t getLaneBytes(Type type) {
   return std::max(4U, type.getIntOrFloatBitWidth() / 8);
 }
 
-/// The element type in which `dot` sums.
-Type getAccumulatorType(mhlo::DotGeneralOp dot);
+/// The element type in which a contraction or a convolution sums.
+Type getAccumulatorType(Operation *op);
 
 } // namespace mlir::hlo
 

@@ -77,14 +77,22 @@ private:
     DenseMap<Value, std::map<Index, Value>> elements;
   };
 
-  Value emitOp(Operation *op, ArrayRef<Expr> index);
+  Value emitOp(OpResult result, ArrayRef<Expr> index);
   Value emitElementwiseOp(Operation *op, ArrayRef<Expr> index);
   Value emitIndexAsData(const Expr &value, Type element);
   Value emitSizes(mhlo::SizesOp op, ArrayRef<Expr> index);
 
+  // In Fold.cpp.
+  Value emitFold(OpResult result, ArrayRef<Expr> index);
+  SmallVector<Value> emitFoldSteps(mhlo::FoldOp op, Index outer,
+                                   ArrayRef<Expr> index,
+                                   SmallVector<Value> running);
+
   // In DataMovement.cpp.
   Value emitConcatenate(mhlo::ConcatenateOp op, ArrayRef<Expr> index);
   Value emitPad(mhlo::PadOp op, ArrayRef<Expr> index);
+  Value emitEmbedded(Operation *op, ArrayRef<Expr> starts, ArrayRef<Expr> steps,
+                     ArrayRef<Expr> index);
   Value emitDynamicSlice(mhlo::DynamicSliceOp op, ArrayRef<Expr> index);
   Value emitDynamicUpdateSlice(mhlo::DynamicUpdateSliceOp op,
                                ArrayRef<Expr> index);

@@ -115,6 +115,52 @@ def SortToArgsortPass : Pass<"mhlo-sort-to-argsort", "func::FuncOp"> {
   }];
 }
 
+def LowerWindowsPass : Pass<"mhlo-lower-windows", "func::FuncOp"> {
+  let summary = "Turns operations on windows into reductions of a view";
+  let description = [{
+    `reduce_window` pads its inputs, unfolds them, and combines along the
+    dimensions that run within a window: by `fold` if it is small, and else by
+    `reduce`. The padding is the reducer's identity, or else one more input marks
+    it. `select_and_scatter` folds each window to the position that it selects,
+    and scatters there. Needs symbolic shapes.
+
+    ```mlir
+    %y = "mhlo.reduce_window"(%x, %init) // size 3, stride 2, padding 1, maximum
+    ```
+    becomes, with types left out,
+    ```mlir
+    %p = mhlo.embed %x, %lowest, starts = [1], steps = [1]
+    %w = mhlo.unfold %p, dims = [0, 0], steps = [1, 2]
+    %y = "mhlo.fold"(%w, %init) // maximum
+    ```
+  }];
+}
+
+def LowerConvolutionsPass : Pass<"mhlo-lower-convolutions", "func::FuncOp"> {
+  let summary = "Turns each convolution into a contraction of a view";
+  let description = [{
+    The left operand has a row for each window, and is never stored. The
+    contraction is normalized, with the groups as its batch. A depthwise
+    convolution has one column in each group, and becomes a sum of products
+    instead. Needs symbolic shapes.
+
+    ```mlir
+    %y = mhlo.convolution(%x, %w) dim_numbers = [b, 0, f]x[0, i, o]->[b, 0, f],
+        window = {stride = [2], pad = [[1, 1]]}
+    ```
+    becomes, once simplified and with types left out,
+    ```mlir
+    %b = mhlo.reshape %w
+    %p = mhlo.embed %x, %zero, starts = [0, 1, 0], steps = [1, 1, 1]
+    %u = mhlo.unfold %p, dims = [2, 0, 1, 1, 2], steps = [0, 1, 2, 1, 1]
+    %a = mhlo.reshape %u
+    %c = mhlo.dot_general %a, %b, batching_dims = [0] x [0],
+                                  contracting_dims = [2] x [1]
+    %y = mhlo.reshape %c
+    ```
+  }];
+}
+
 def SimplifyPass : Pass<"mhlo-simplify", "func::FuncOp"> {
   let summary = "Removes the work that shapes and constants prove needless";
   let description = [{

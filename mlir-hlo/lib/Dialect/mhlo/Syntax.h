@@ -124,6 +124,23 @@ ParseResult parseDotOptions(AsmParser &parser, ArrayAttr &precision);
 void printDotOptions(AsmPrinter &printer, Operation *, ArrayAttr precision,
                      DotAlgorithmAttr algorithm = {});
 
+/// `[b, 0, f]x[0, i, o]->[b, 0, f]`
+ParseResult parseConvDims(AsmParser &parser, ConvDimensionNumbersAttr &dims);
+void printConvDims(AsmPrinter &printer, Operation *,
+                   ConvDimensionNumbersAttr dims);
+
+/// `{stride = [2], pad = [[0, 1]], reverse = [false]}`, where each is optional.
+ParseResult parseConvWindow(AsmParser &parser, DenseI64ArrayAttr &strides,
+                            DenseIntElementsAttr &padding,
+                            DenseI64ArrayAttr &lhsDilation,
+                            DenseI64ArrayAttr &rhsDilation,
+                            DenseBoolArrayAttr &reversal);
+void printConvWindow(AsmPrinter &printer, Operation *,
+                     DenseI64ArrayAttr strides, DenseIntElementsAttr padding,
+                     DenseI64ArrayAttr lhsDilation,
+                     DenseI64ArrayAttr rhsDilation,
+                     DenseBoolArrayAttr reversal);
+
 /// `@name`
 ParseResult parseTarget(AsmParser &parser, StringAttr &name);
 void printTarget(AsmPrinter &printer, Operation *, StringAttr name);

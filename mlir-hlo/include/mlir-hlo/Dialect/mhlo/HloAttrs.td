@@ -129,6 +129,29 @@ def Hlo_RaggedDotDimensionNumbersAttr
   }];
 }
 
+def Hlo_ConvDimensionNumbersAttr
+    : AttrDef<Mhlo_Dialect, "ConvDimensionNumbers"> {
+  let mnemonic = "conv";
+  let summary = "The role of each dimension of a convolution's tensors";
+  let description = [{
+    `b` is the batch, `f` the features, `i` and `o` the kernel's input and output
+    features, and a number is a spatial dimension.
+
+    ```mlir
+    #mhlo.conv<[b, 0, 1, f]x[0, 1, i, o]->[b, 0, 1, f]>
+    ```
+  }];
+  let parameters = (ins
+    "int64_t":$input_batch_dimension, "int64_t":$input_feature_dimension,
+    ArrayRefParameter<"int64_t">:$input_spatial_dimensions,
+    "int64_t":$kernel_input_feature_dimension,
+    "int64_t":$kernel_output_feature_dimension,
+    ArrayRefParameter<"int64_t">:$kernel_spatial_dimensions,
+    "int64_t":$output_batch_dimension, "int64_t":$output_feature_dimension,
+    ArrayRefParameter<"int64_t">:$output_spatial_dimensions);
+  let hasCustomAssemblyFormat = 1;
+}
+
 def Hlo_GatherDimensionNumbersAttr
     : Hlo_StructAttr<"GatherDimensionNumbers", "gather"> {
   let summary = "How a gather's indices and slices map to dimensions";
@@ -230,6 +253,14 @@ def Hlo_ExprListAttr : AttrDef<Mhlo_Dialect, "ExprList"> {
     ::mlir::mhlo::ExprListAttr::get($_builder.getContext(),
                                     ::mlir::hlo::Shape($0))
   }];
+}
+
+def Hlo_WindowAttr : Hlo_StructAttr<"Window", "window"> {
+  let summary = "The attributes of a `reduce_window`, as expressions";
+  let parameters = (ins
+    "ExprListAttr":$sizes, "ExprListAttr":$strides,
+    "ExprListAttr":$base_dilations, "ExprListAttr":$window_dilations,
+    "ExprListAttr":$padding);
 }
 
 def Hlo_ShapeAttr : AttrDef<Mhlo_Dialect, "Shape",

@@ -16,5 +16,6 @@ include "mlir-hlo/Dialect/mhlo/SortOps.td"
 include "mlir-hlo/Dialect/mhlo/SpecialOps.td"
 include "mlir-hlo/Dialect/mhlo/StructuralOps.td"
 include "mlir-hlo/Dialect/mhlo/TokenOps.td"
+include "mlir-hlo/Dialect/mhlo/WindowOps.td"
 
 #endif // MLIR_HLO_DIALECT_MHLO_HLOOPS_TD
