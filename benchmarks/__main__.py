@@ -2,14 +2,13 @@
 
 import argparse
 import os
-from contextlib import ExitStack, closing
 
 from benchmarks import report
 from benchmarks.cases import CASES
 from benchmarks.engines import DEFAULT_ENGINES, ENGINES
 from benchmarks.limits import measure_limits
 from benchmarks.measure import measure
-from benchmarks.worker import Worker
+from benchmarks.worker import start_workers
 
 
 def parse_arguments(cores: int) -> argparse.Namespace:
@@ -29,27 +28,14 @@ def parse_arguments(cores: int) -> argparse.Namespace:
     return options
 
 
-def set_environment_for_workers(cores: list[int]) -> None:
-    os.sched_setaffinity(0, cores)
-    # Without these, glibc returns each large temporary to the kernel, and page faults dominate.
-    os.environ.update(MALLOC_MMAP_MAX_="0", MALLOC_TRIM_THRESHOLD_=str(1 << 36))
-    os.environ.update(JAX_PLATFORMS="cpu", OMP_NUM_THREADS=str(len(cores)))
-    for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
-        os.environ.pop(name, None)
-
-
 def main() -> None:
     usable = sorted(os.sched_getaffinity(0))
     options = parse_arguments(len(usable))
     cores = usable[: options.threads]
-    set_environment_for_workers(cores)
-    limits = measure_limits(cores)
-    print(f"Seed {options.seed}, {options.threads} threads, {options.rounds} rounds.\n", flush=True)
     measurements = []
-    with ExitStack() as stack:
-        workers = [stack.enter_context(closing(Worker(name))) for name in options.engines]
-        for worker in workers:
-            worker.wait_until_ready()
+    with start_workers(options.engines, cores) as workers:
+        limits = measure_limits(cores)
+        print(f"Seed {options.seed}, {options.threads} threads, {options.rounds} rounds.\n")
         for case in (CASES[name] for name in options.cases):
             shapes = case.shapes(options.seed, options.shapes)
             measurements.append(measure(case, shapes, workers, options.threads, options.rounds))

@@ -4,12 +4,10 @@ import statistics
 from dataclasses import dataclass, field
 
 import numpy as np
-import torch
 
 from benchmarks.cases.case import Array, Case, Shape
 from benchmarks.worker import Runner, Worker
 
-# Relative to the largest element of the result.
 TOLERANCE = 1e-4
 
 
@@ -36,26 +34,25 @@ class Measurement:
     timings: list[Timings]
 
 
-def reference_result(case: Case, shape: Shape) -> Array:
-    """Computes the case in double precision, so that no engine is the judge of the others."""
-
-    def widen(array: Array) -> torch.Tensor:
-        return torch.from_numpy(array.astype(np.float64) if array.dtype.kind == "f" else array)
-
-    weights = {name: widen(array) for name, array in case.weights().items()}
-    return np.asarray(case.in_torch(weights, *map(widen, case.inputs(shape))))
+def get_error(result: Array, expected: Array) -> float:
+    """Relative to the largest element. Integers must be equal."""
+    if expected.dtype.kind not in "fc":
+        return float((result != expected).any())
+    return float(np.abs(result - expected).max() / np.abs(expected).max())
 
 
 def check_results(case: Case, shape: Shape, workers: list[Worker]) -> Timings:
-    expected = reference_result(case, shape)
-    timings = Timings(shape, case.flops(shape), case.traffic(shape, expected.astype(np.float32)))
-    for worker in workers:
-        result, timings.first_call[worker.name] = worker.run(Runner.prepare, case, shape)
-        subject = f"error: the result of {worker.name} for {case.name} at {shape}"
-        if result.shape != expected.shape or result.dtype != np.float32:
+    firsts = {worker.name: worker.run(Runner.prepare, case, shape) for worker in workers}
+    expected = case.reference(shape)
+    if expected is None:
+        expected = firsts[workers[0].name][0]
+    timings = Timings(shape, case.flops(shape), case.traffic(shape, expected))
+    for name, (result, seconds) in firsts.items():
+        timings.first_call[name] = seconds
+        subject = f"error: the result of {name} for {case.name} at {shape}"
+        if result.shape != expected.shape or result.dtype != expected.dtype:
             raise SystemExit(f"{subject} is {result.dtype}{list(result.shape)}")
-        error = np.abs(result - expected).max() / np.abs(expected).max()
-        if not error <= TOLERANCE:
+        if not (error := get_error(result, expected)) <= TOLERANCE:
             raise SystemExit(f"{subject} is off by {error:.1e}")
     return timings
 

@@ -6,7 +6,8 @@ import pkgutil
 import signal
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from multiprocessing.connection import Connection
 from typing import Concatenate, ParamSpec, TypeVar
 
@@ -103,3 +104,19 @@ class Worker:
     def send_signal(self, number: signal.Signals) -> None:
         if self.process.pid and self.process.is_alive():
             os.kill(self.process.pid, number)
+
+
+@contextmanager
+def start_workers(engines: list[str], cores: list[int]) -> Iterator[list[Worker]]:
+    """Gives a worker for each engine. They and this process are confined to `cores`."""
+    os.sched_setaffinity(0, cores)
+    # Without these, glibc returns each large temporary to the kernel, and page faults dominate.
+    os.environ.update(MALLOC_MMAP_MAX_="0", MALLOC_TRIM_THRESHOLD_=str(1 << 36))
+    os.environ.update(JAX_PLATFORMS="cpu", OMP_NUM_THREADS=str(len(cores)))
+    for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
+        os.environ.pop(name, None)
+    with ExitStack() as stack:
+        workers = [stack.enter_context(closing(Worker(name))) for name in engines]
+        for worker in workers:
+            worker.wait_until_ready()
+        yield workers

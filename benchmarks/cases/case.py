@@ -29,8 +29,20 @@ class Case(ABC):
     @abstractmethod
     def in_jax(self, weights: JaxWeights, *inputs: jax.Array) -> jax.Array: ...
 
-    @abstractmethod
-    def in_torch(self, weights: TorchWeights, *inputs: torch.Tensor) -> torch.Tensor: ...
+    def in_torch(self, weights: TorchWeights, *inputs: torch.Tensor) -> torch.Tensor:
+        raise NotImplementedError(f"{self.name} is not written in PyTorch")
+
+    def reference(self, shape: Shape) -> Array | None:
+        """Computes the case in double precision, so that no engine is the judge of the others.
+
+        None makes the first engine the judge.
+        """
+
+        def widen(array: Array) -> torch.Tensor:
+            return torch.from_numpy(array.astype(np.float64) if array.dtype.kind == "f" else array)
+
+        weights = {name: widen(array) for name, array in self.weights().items()}
+        return np.asarray(self.in_torch(weights, *map(widen, self.inputs(shape))), np.float32)
 
     def in_fused_onnx(self) -> onnx.ModelProto | None:
         """Returns the function in ONNX Runtime's own fused operators, if it has some for it."""

@@ -1,0 +1,1 @@
+"""Each family of ops, at a usual size and at ten times that."""
