@@ -20,6 +20,8 @@ static void schedule(FusionCode &code) {
     return scheduleRow(code);
   case mhlo::FusionKind::Column:
     return scheduleColumn(code);
+  case mhlo::FusionKind::Scan:
+    return scheduleScan(code);
   case mhlo::FusionKind::Contraction:
     return scheduleContraction(code);
   case mhlo::FusionKind::Attention:

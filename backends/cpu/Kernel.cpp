@@ -39,7 +39,9 @@ static Block &createFunction(FusionCode &code, StringRef suffix) {
 }
 
 Kernel::Kernel(FusionCode &code, StringRef suffix)
-    : KernelBuilder(code, createFunction(code, suffix)), code(code) {}
+    : KernelBuilder(code, createFunction(code, suffix)), code(code) {
+  elements.shufflesLanes = true;
+}
 
 void Kernel::launch(const Expr &items, const Expr &cyclesPerItem) {
   func::ReturnOp::create(builder);
@@ -183,17 +185,21 @@ void Kernel::forEachColumn(const Expr &begin, const Expr &end,
 // Choosing by trial
 //===----------------------------------------------------------------------===//
 
+bool Kernel::isRegular(Body body) {
+  Irregularity found = probe(code.getLanes(), body);
+  return found.gathers == 0 && found.divisions == 0;
+}
+
 size_t Kernel::chooseOuterRank(ArrayRef<Expr> shape,
                                function_ref<void(ArrayRef<Expr>)> body) {
   size_t last = shape.empty() ? 0 : shape.size() - 1;
   while (last > 0 && shape[last] == 1)
     --last;
   for (size_t rank = 0; rank < last; ++rank) {
-    Irregularity found = probe(code.getLanes(), [&](const Expr &column) {
-      Expr outer = indices.bindNonNegative(indices.emit(0));
-      body(hlo::splitIndex(outer, column, shape, rank));
-    });
-    if (found.gathers == 0 && found.divisions == 0)
+    if (isRegular([&](const Expr &column) {
+          Expr outer = indices.bindNonNegative(indices.emit(0));
+          body(hlo::splitIndex(outer, column, shape, rank));
+        }))
       return rank;
   }
   return last;

@@ -72,6 +72,9 @@ public:
   // Choosing by trial
   //===--------------------------------------------------------------------===//
 
+  /// Whether a loop over `body` would neither gather nor divide.
+  bool isRegular(Body body);
+
   /// How many leading dimensions of `shape` to loop over one by one. The others
   /// become one long row, as far as the accesses in `body` stay contiguous.
   size_t chooseOuterRank(ArrayRef<Expr> shape,

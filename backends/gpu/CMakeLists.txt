@@ -6,8 +6,10 @@ disc_add_compiler_library(DiscGpu
   lib/Scalarize.cpp
   lib/Schedules/Column.cpp
   lib/Schedules/Contraction.cpp
+  lib/Schedules/Folder.cpp
   lib/Schedules/Loop.cpp
   lib/Schedules/Row.cpp
+  lib/Schedules/Scan.cpp
   lib/Schedules/Scatter.cpp
   lib/Schedules/Sort.cpp
   lib/Schedules/Team.cpp

@@ -46,6 +46,17 @@ Array KernelBuilder::getTemporary(size_t number) {
           fusion.temporaries[number]};
 }
 
+Values KernelBuilder::loadTemporaries(ArrayRef<Expr> index) {
+  return llvm::map_to_vector(
+      llvm::seq(fusion.temporaries.size()),
+      [&](size_t number) { return load(getTemporary(number), index); });
+}
+
+void KernelBuilder::storeTemporaries(ValueRange values, ArrayRef<Expr> index) {
+  for (auto [number, value] : llvm::enumerate(values))
+    store(value, getTemporary(number), index);
+}
+
 Value KernelBuilder::load(Array array, ArrayRef<Expr> index) {
   return elements.load(array.buffer, array.type, index);
 }
@@ -75,16 +86,15 @@ void KernelBuilder::emitEpilogue(mhlo::DotGeneralOp dot, Value sum,
                                  ArrayRef<Expr> index) {
   sum = hlo::emitConvert(builder, sum, hlo::getAccumulatorType(dot),
                          dot.getType().getElementType());
-  // An epilogue reads the contraction only at its own position.
-  elements.define(dot, [sum](ArrayRef<Expr>) { return sum; });
-  emitResults(index, hlo::getShape(dot.getType()));
+  emitEpilogue(dot.getOperation(), sum, index);
 }
 
-void KernelBuilder::emitEpilogue(mhlo::ReduceOp reduce, ValueRange reduced,
+void KernelBuilder::emitEpilogue(Operation *hero, ValueRange finished,
                                  ArrayRef<Expr> index) {
-  for (auto [result, element] : llvm::zip(reduce.getResults(), reduced))
+  // An epilogue reads the hero only at its own position.
+  for (auto [result, element] : llvm::zip(hero->getResults(), finished))
     elements.define(result, [element](ArrayRef<Expr>) { return element; });
-  emitResults(index, hlo::getShape(reduce.getResult(0)));
+  emitResults(index, hlo::getShape(hero->getResult(0)));
 }
 
 //===----------------------------------------------------------------------===//

@@ -34,6 +34,8 @@ void scheduleLoop(FusionCode &code) {
   if (scheduleTranspose(code))
     return;
   Kernel kernel(code);
+  if (launchInterleaved(kernel))
+    return;
   Shape shape = hlo::getShape(code.getResults().front());
   launchOverElements(kernel, shape, [&](ArrayRef<Expr> index) {
     kernel.emitResults(index, shape);

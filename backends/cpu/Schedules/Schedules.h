@@ -10,6 +10,7 @@ namespace mlir::disc::cpu {
 void scheduleLoop(FusionCode &code);
 void scheduleRow(FusionCode &code);
 void scheduleColumn(FusionCode &code);
+void scheduleScan(FusionCode &code);
 void scheduleContraction(FusionCode &code);
 void scheduleAttention(FusionCode &code);
 void scheduleScatter(FusionCode &code);
@@ -17,6 +18,10 @@ void scheduleSort(FusionCode &code);
 
 /// Schedules a loop fusion, if it is one that transposes.
 bool scheduleTranspose(FusionCode &code);
+
+/// Fills and launches the kernel of a loop fusion, if its columns follow a
+/// short pattern.
+bool launchInterleaved(Kernel &kernel);
 
 struct TileShape;
 

@@ -4,21 +4,82 @@
 
 namespace mlir::disc::cpu {
 
+static int64_t getLaneCount(ValueRange vectors) {
+  return cast<VectorType>(vectors[0].getType()).getNumElements();
+}
+
+/// Vectors of `count` lanes. `origin` says where each comes from.
+static Values pickLanes(ImplicitLocOpBuilder &builder, ValueRange vectors,
+                        int64_t count, function_ref<int64_t(int64_t)> origin) {
+  auto origins = llvm::map_to_vector(llvm::seq(count), origin);
+  return llvm::map_to_vector(vectors, [&](Value whole) -> Value {
+    return vector::ShuffleOp::create(builder, whole, whole, origins);
+  });
+}
+
 Values narrow(ImplicitLocOpBuilder &builder, Values vectors, int64_t lanes,
-              function_ref<Values(ValueRange, ValueRange)> combine) {
-  int64_t half = cast<VectorType>(vectors[0].getType()).getNumElements() / 2;
-  for (; half >= lanes; half /= 2) {
+              Combiner combine) {
+  for (int64_t half = getLaneCount(vectors) / 2; half >= lanes; half /= 2) {
     auto take = [&](int64_t first) {
-      return llvm::map_to_vector(vectors, [&](Value whole) -> Value {
-        return vector::ShuffleOp::create(
-            builder, whole, whole,
-            llvm::to_vector(llvm::seq(first, first + half)));
-      });
+      return pickLanes(builder, vectors, half,
+                       [&](int64_t lane) { return first + lane; });
     };
     Values low = take(0);
     vectors = combine(low, take(half));
   }
   return vectors;
+}
+
+Values foldLanes(ImplicitLocOpBuilder &builder, Values vectors,
+                 Combiner combine) {
+  for (int64_t half = getLaneCount(vectors) / 2; half > 0; half /= 2) {
+    auto take = [&](int64_t first) {
+      return pickLanes(builder, vectors, half,
+                       [&](int64_t lane) { return first + 2 * lane; });
+    };
+    Values even = take(0);
+    vectors = combine(even, take(1));
+  }
+  return getLastLane(builder, vectors);
+}
+
+/// Sklansky's scan: in ever longer runs, the upper half takes in the last lane
+/// of the lower half.
+Values scanLanes(ImplicitLocOpBuilder &builder, Values vectors,
+                 Combiner combine) {
+  int64_t lanes = getLaneCount(vectors);
+  for (int64_t half = 1; half < lanes; half *= 2) {
+    Values before = pickLanes(builder, vectors, lanes, [&](int64_t lane) {
+      return lane - lane % (2 * half) + half - 1;
+    });
+    auto blend = llvm::map_to_vector(llvm::seq(lanes), [&](int64_t lane) {
+      return lane & half ? lanes + lane : lane;
+    });
+    for (auto [own, combined] : llvm::zip(vectors, combine(before, vectors)))
+      own = vector::ShuffleOp::create(builder, own, combined, blend);
+  }
+  return vectors;
+}
+
+Values getLastLane(ImplicitLocOpBuilder &builder, ValueRange vectors) {
+  return llvm::map_to_vector(vectors, [&](Value whole) -> Value {
+    return vector::ExtractOp::create(builder, whole, getLaneCount(whole) - 1);
+  });
+}
+
+Value interleave(ImplicitLocOpBuilder &builder, Values vectors) {
+  int64_t lanes = getLaneCount(vectors), count = std::ssize(vectors);
+  vectors.resize(llvm::PowerOf2Ceil(count), vectors.back());
+  while (vectors.size() > 1) {
+    auto both = llvm::to_vector(llvm::seq(2 * getLaneCount(vectors)));
+    for (size_t pair : llvm::seq(vectors.size() / 2))
+      vectors[pair] = vector::ShuffleOp::create(builder, vectors[2 * pair],
+                                                vectors[2 * pair + 1], both);
+    vectors.truncate(vectors.size() / 2);
+  }
+  return pickLanes(builder, vectors, count * lanes, [&](int64_t lane) {
+    return lane % count * lanes + lane / count;
+  })[0];
 }
 
 Index getClampedRun(Kernel &kernel, const Expr &first, int64_t count,

@@ -7,9 +7,22 @@
 
 namespace mlir::disc::cpu {
 
+using Combiner = function_ref<Values(ValueRange, ValueRange)>;
+
 /// Combines the halves of each of `vectors` until it has `lanes` lanes.
 Values narrow(ImplicitLocOpBuilder &builder, Values vectors, int64_t lanes,
-              function_ref<Values(ValueRange, ValueRange)> combine);
+              Combiner combine);
+
+/// Combines all lanes of `vectors` into scalars, in their order.
+Values foldLanes(ImplicitLocOpBuilder &builder, Values vectors,
+                 Combiner combine);
+/// Combines each lane with all before it, in their order.
+Values scanLanes(ImplicitLocOpBuilder &builder, Values vectors,
+                 Combiner combine);
+Values getLastLane(ImplicitLocOpBuilder &builder, ValueRange vectors);
+
+/// The first lane of each of `vectors`, then the second of each, and so on.
+Value interleave(ImplicitLocOpBuilder &builder, Values vectors);
 
 /// The `count` positions from `first` on. One at or past `end` is replaced by
 /// the last valid one, so that all can be read.

@@ -22,6 +22,9 @@ static LogicalResult schedule(FusionCode &code) {
   case mhlo::FusionKind::Column:
     scheduleColumn(code);
     break;
+  case mhlo::FusionKind::Scan:
+    scheduleScan(code);
+    break;
   case mhlo::FusionKind::Contraction:
     scheduleContraction(code);
     break;

@@ -13,4 +13,5 @@ target_sources(MlirHlo PRIVATE
   MathRounding.cpp
   MathSpecial.cpp
   MathTrigonometric.cpp
+  Memory.cpp
   Number.cpp)

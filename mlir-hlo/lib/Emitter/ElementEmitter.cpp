@@ -4,8 +4,6 @@
 #include "mlir-hlo/Dialect/mhlo/Shapes.h"
 #include "mlir-hlo/Emitter/Arithmetic.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 namespace mlir::hlo {
@@ -89,12 +87,17 @@ Value ElementEmitter::emitElementwiseOp(Operation *op, ArrayRef<Expr> index) {
 }
 
 Value ElementEmitter::emitIndexAsData(const Expr &value, Type element) {
+  // Few machines convert a vector of 64-bit integers to floats.
+  Interval bounds = indices.getFacts().getInterval(value);
+  bool isSmall = bounds.lower.value_or(INT64_MIN) >= INT32_MIN &&
+                 bounds.upper.value_or(INT64_MAX) <= INT32_MAX;
+  Type integer =
+      builder.getIntegerType(isSmall && isa<FloatType>(element) ? 32 : 64);
   Value index = indices.emit(value);
-  Type i64 = builder.getI64Type();
   auto vector = dyn_cast<VectorType>(index.getType());
-  Value integer = arith::IndexCastOp::create(
-      builder, vector ? vector.clone(i64) : i64, index);
-  return emitConvert(builder, integer, i64, element);
+  index = arith::IndexCastOp::create(
+      builder, vector ? vector.clone(integer) : integer, index);
+  return emitConvert(builder, index, integer, element);
 }
 
 Value ElementEmitter::emitSizes(mhlo::SizesOp op, ArrayRef<Expr> index) {
@@ -121,74 +124,6 @@ Value ElementEmitter::selectActive(Value active, Value inactive) {
     return active;
   return arith::SelectOp::create(builder, mask, indices.splat(active),
                                  indices.splat(inactive));
-}
-
-static Value createSplatConstant(ImplicitLocOpBuilder &builder, VectorType type,
-                                 Attribute element) {
-  return arith::ConstantOp::create(builder,
-                                   SplatElementsAttr::get(type, element));
-}
-
-static Value orAllLanes(ImplicitLocOpBuilder &builder, Value mask,
-                        int64_t lanes) {
-  return mask ? mask
-              : createSplatConstant(builder,
-                                    VectorType::get(lanes, builder.getI1Type()),
-                                    builder.getBoolAttr(true));
-}
-
-Value ElementEmitter::load(Value buffer, Type type, ArrayRef<Expr> index) {
-  Expr offset = indices.simplify(getStorageOffset(type, index));
-  Expr firstOffset = offset - indices.getLane();
-  Type element = getElementTypeOrSelf(type);
-  auto vector =
-      VectorType::get(indices.getLaneCount(), getStorageType(element));
-  Value mask = scopes.back().mask;
-  auto zeros = [&] {
-    return createSplatConstant(builder, vector,
-                               builder.getZeroAttr(vector.getElementType()));
-  };
-
-  Value stored;
-  if (indices.isUniform(offset))
-    stored = memref::LoadOp::create(builder, buffer, indices.emit(offset));
-  else if (!indices.isUniform(firstOffset))
-    stored = vector::GatherOp::create(
-        builder, vector, buffer, indices.emit(0), indices.emit(offset),
-        orAllLanes(builder, mask, indices.getLaneCount()), zeros());
-  else if (mask)
-    stored = vector::MaskedLoadOp::create(
-        builder, vector, buffer, indices.emit(firstOffset), mask, zeros());
-  else
-    stored = vector::LoadOp::create(builder, vector, buffer,
-                                    indices.emit(firstOffset));
-  return emitFromStorage(builder, stored, element);
-}
-
-void ElementEmitter::store(Value element, Value buffer, Type type,
-                           ArrayRef<Expr> index) {
-  Expr offset = indices.simplify(getStorageOffset(type, index));
-  Expr firstOffset = offset - indices.getLane();
-  Value stored = emitToStorage(builder, element, getElementTypeOrSelf(type));
-  Value mask = scopes.back().mask;
-
-  if (indices.isUniform(offset)) {
-    // Only the first lane is at a valid index, or the offsets would differ.
-    if (isa<VectorType>(stored.getType()))
-      stored = vector::ExtractOp::create(builder, stored, 0);
-    memref::StoreOp::create(builder, stored, buffer, indices.emit(offset));
-  } else if (!indices.isUniform(firstOffset)) {
-    vector::ScatterOp::create(builder, Type(), buffer, indices.emit(0),
-                              indices.emit(offset),
-                              orAllLanes(builder, mask, indices.getLaneCount()),
-                              indices.splat(stored));
-  } else if (mask) {
-    vector::MaskedStoreOp::create(builder, buffer, indices.emit(firstOffset),
-                                  mask, indices.splat(stored));
-  } else {
-    vector::StoreOp::create(builder, indices.splat(stored), buffer,
-                            indices.emit(firstOffset));
-  }
 }
 
 } // namespace mlir::hlo

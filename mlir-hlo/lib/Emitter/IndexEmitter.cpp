@@ -91,10 +91,17 @@ Value IndexEmitter::emitLess(const Expr &lhs, const Expr &rhs) {
   if (bool isLess = facts.isNonNegative(margin - 1);
       isLess || facts.isNonNegative(-margin))
     return arith::ConstantOp::create(builder, builder.getBoolAttr(isLess));
-  if (Expr count = margin + getLane(); usesLanes(margin) && !usesLanes(count))
+  auto maskBelow = [&](const Expr &count) -> Value {
     return vector::CreateMaskOp::create(
         builder, VectorType::get(lanes, builder.getI1Type()),
         emit(min(max(count, 0), lanes)));
+  };
+  if (usesLanes(margin) && !usesLanes(margin + lane))
+    return maskBelow(margin + lane);
+  if (usesLanes(margin) && !usesLanes(margin - lane)) {
+    Value outside = maskBelow(1 + lane - margin);
+    return arith::XOrIOp::create(builder, outside, splat(emitLess(0, 1)));
+  }
   std::array sides = {emit(lhs), emit(rhs)};
   splatAlike(sides);
   return arith::CmpIOp::create(builder, arith::CmpIPredicate::slt, sides[0],

@@ -11,6 +11,7 @@ target_sources(MlirHlo PRIVATE
   LowerWindows.cpp
   NormalizeContractions.cpp
   Pipeline.cpp
+  RecognizeScans.cpp
   ScatterSliceUpdates.cpp
   Simplify.cpp
   SortKeys.cpp

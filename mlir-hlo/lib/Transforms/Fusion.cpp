@@ -129,8 +129,8 @@ static WalkResult checkNormalized(mhlo::DotGeneralOp dot) {
 /// The emitter computes a reducer on scalars, with no index.
 static WalkResult checkIsScalarArithmetic(Operation *op) {
   Operation *parent = op->getParentOp();
-  if (!isa<mhlo::ArgsortOp, mhlo::FoldOp, mhlo::ReduceOp, mhlo::ScatterOp>(
-          parent) ||
+  if (!isa<mhlo::ArgsortOp, mhlo::CumulativeReduceOp, mhlo::FoldOp,
+           mhlo::ReduceOp, mhlo::ScatterOp>(parent) ||
       isa<mhlo::ConstantOp, mhlo::ReturnOp>(op) || mhlo::isElementwise(op))
     return WalkResult::advance();
   return op->emitOpError("is not supported in the body of ")

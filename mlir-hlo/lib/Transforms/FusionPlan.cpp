@@ -1,6 +1,6 @@
 // A fusion forms around an op that needs a schedule of its own, in three steps:
 //
-//  1. Contractions and column reductions take their epilogues.
+//  1. Contractions, scans and column reductions take their epilogues.
 //  2. Row reductions take the consumers that stay within a row, which stitches
 //     reductions over the same rows together.
 //  3. From the last op to the first, each remaining op joins the groups of its
@@ -91,8 +91,9 @@ private:
 } // namespace
 
 bool isFusible(Operation *op) {
-  return isEmittable(op) || isa<mhlo::ArgsortOp, mhlo::DotGeneralOp,
-                                mhlo::ReduceOp, mhlo::ScatterOp>(op);
+  return isEmittable(op) ||
+         isa<mhlo::ArgsortOp, mhlo::CumulativeReduceOp, mhlo::DotGeneralOp,
+             mhlo::ReduceOp, mhlo::ScatterOp>(op);
 }
 
 Group &Planner::createGroup(FusionKind kind, Operation *op) {
@@ -396,6 +397,8 @@ std::deque<FusionGroup> Planner::plan() {
       takeEpilogue(createGroup(FusionKind::Contraction, op), op);
     else if (reduce && !isRowReduction(reduce))
       takeEpilogue(createGroup(FusionKind::Column, op), op);
+    else if (isa<mhlo::CumulativeReduceOp>(op))
+      takeEpilogue(createGroup(FusionKind::Scan, op), op);
     else if (isa<mhlo::ScatterOp>(op))
       createGroup(FusionKind::Scatter, op);
     else if (isa<mhlo::ArgsortOp>(op))

@@ -9,6 +9,7 @@ void buildTensorPipeline(OpPassManager &pm, const TargetDescription &target) {
   functions.addPass(createControlFlowToScfPass());
   functions.addPass(createComputeOnHostPass());
   functions.addPass(createScatterSliceUpdatesPass());
+  functions.addPass(createRecognizeScansPass());
   functions.addPass(createNormalizeContractionsPass());
   functions.addPass(createLowerWindowsPass());
   functions.addPass(createLowerConvolutionsPass());

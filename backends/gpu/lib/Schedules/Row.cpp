@@ -14,6 +14,7 @@
 
 #include "Schedules/Schedules.h"
 #include "Schedules/Team.h"
+#include "disc/Kernels/Geometry.h"
 #include "disc/Kernels/RowPlan.h"
 #include "mlir-hlo/Analysis/OpKinds.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -258,12 +259,8 @@ static void launchByLength(FusionCode &code) {
 /// A lone reduction of a few long rows does better if they are cut up. Gives 1
 /// for the sizes at which they are.
 static Expr launchCutRows(FusionCode &code, const Expr &rows) {
-  auto isPerRow = [&](Value result) {
-    return hlo::getElementCount(result) == rows;
-  };
   Expr isFew = isLess(rows, kFewRows), isDeep = 0;
-  if (llvm::hasSingleElement(code.getBody().getOps<mhlo::ReduceOp>()) &&
-      llvm::all_of(code.getResults(), isPerRow))
+  if (isLoneReduction(code))
     code.when(isFew, "", [&] { isDeep = launchDeepReduction(code); });
   return isFew * isDeep;
 }

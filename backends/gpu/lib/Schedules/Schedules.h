@@ -10,6 +10,7 @@ namespace mlir::disc_gpu {
 void scheduleLoop(FusionCode &code);
 void scheduleRow(FusionCode &code);
 void scheduleColumn(FusionCode &code);
+void scheduleScan(FusionCode &code);
 void scheduleContraction(FusionCode &code);
 void scheduleScatter(FusionCode &code);
 void scheduleSort(FusionCode &code);

@@ -69,6 +69,11 @@ public:
 
   /// `active` in the active lanes, and `inactive` in the others.
   Value selectActive(Value active, Value inactive);
+  bool isMasked() const { return static_cast<bool>(scopes.back().mask); }
+
+  /// Whether lanes that are reversed, or a few elements apart, are accessed as
+  /// whole vectors and shuffled. Otherwise they are gathered and scattered.
+  bool shufflesLanes = false;
 
 private:
   struct ScopeState {
@@ -87,6 +92,10 @@ private:
   SmallVector<Value> emitFoldSteps(mhlo::FoldOp op, Index outer,
                                    ArrayRef<Expr> index,
                                    SmallVector<Value> running);
+
+  // In Memory.cpp.
+  std::optional<int64_t> getShuffledStride(const Expr &offset) const;
+  Value loadStrided(Value buffer, const Expr &offset, int64_t stride);
 
   // In DataMovement.cpp.
   Value emitConcatenate(mhlo::ConcatenateOp op, ArrayRef<Expr> index);

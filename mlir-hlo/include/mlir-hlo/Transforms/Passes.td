@@ -68,6 +68,23 @@ def ScatterSliceUpdatesPass
   }];
 }
 
+def RecognizeScansPass : Pass<"mhlo-recognize-scans", "func::FuncOp"> {
+  let summary = "Turns a window that always covers a prefix into a scan";
+  let description = [{
+    Frameworks write a cumulative sum as a window as long as the tensor, which
+    would take quadratic time. Suffixes, and prefixes that leave out their last
+    element, are found too. Needs symbolic shapes.
+
+    ```mlir
+    %y = "mhlo.reduce_window"(%x, %zero) // window [s0], padding [s0 - 1, 0]
+    ```
+    becomes
+    ```mlir
+    %y = "mhlo.cumulative_reduce"(%x, %zero) <{dimension = 0 : i64}>
+    ```
+  }];
+}
+
 def NormalizeContractionsPass
     : Pass<"mhlo-normalize-contractions", "func::FuncOp"> {
   let summary = "Gives each contraction the form [B, M, K] x [B, K, N]";

@@ -41,24 +41,40 @@ bool checkCombiner(Region &body, ValueRange inputs, ShapeContext &context,
                        {resultLabel, "results of its body's element types"});
 }
 
-LogicalResult ReduceOp::applyShapeRule(ShapeContext &context) {
+/// Gives the shape of the inputs.
+template <typename Reduce>
+static FailureOr<Shape> applyReduceRule(Reduce op, ArrayRef<int64_t> dims,
+                                        ShapeContext &context) {
   auto isInitFor = [](Value init, Value input) {
     return init.getType() ==
            RankedTensorType::get({}, getElementTypeOrSelf(input));
   };
-  if (!context.check(getNumResults() > 0 &&
-                         getNumOperands() == 2 * getNumResults(),
+  if (!context.check(op.getNumResults() > 0 &&
+                         op.getNumOperands() == 2 * op.getNumResults(),
                      {"C3", "an input and an initial value for each result"}) ||
-      !context.check(llvm::equal(getInitValues(), getInputs(), isInitFor),
+      !context.check(llvm::equal(op.getInitValues(), op.getInputs(), isInitFor),
                      {"C2", "initial values of rank 0 and of the element types "
                             "of its inputs"}) ||
-      !checkCombiner(getBody(), getInputs(), context, "C6", "C8"))
+      !checkCombiner(op.getBody(), op.getInputs(), context, "C6", "C8"))
     return failure();
   Shape shape =
-      context.requireSameShape(getInputs(), {"C1", "inputs of one shape"});
-  context.check(areDistinctDims(std::ssize(shape), getDimensions()),
+      context.requireSameShape(op.getInputs(), {"C1", "inputs of one shape"});
+  context.check(areDistinctDims(std::ssize(shape), dims),
                 {"C4, C5", "distinct dimensions of its inputs"});
-  return context.setResultShape(dropDims(shape, getDimensions()), "C7");
+  return shape;
+}
+
+LogicalResult ReduceOp::applyShapeRule(ShapeContext &context) {
+  FailureOr<Shape> shape = applyReduceRule(*this, getDimensions(), context);
+  if (failed(shape))
+    return failure();
+  return context.setResultShape(dropDims(*shape, getDimensions()), "C7");
+}
+
+LogicalResult CumulativeReduceOp::applyShapeRule(ShapeContext &context) {
+  FailureOr<Shape> shape =
+      applyReduceRule(*this, getDimensionAttr().getInt(), context);
+  return failed(shape) ? failure() : context.setResultShape(*shape, "");
 }
 
 template <typename Dot>

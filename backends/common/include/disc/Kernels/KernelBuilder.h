@@ -35,6 +35,10 @@ public:
   Array getOutput(size_t number);
   Array getTemporary(size_t number);
 
+  /// These take one element of each temporary.
+  Values loadTemporaries(ArrayRef<Expr> index);
+  void storeTemporaries(ValueRange values, ArrayRef<Expr> index);
+
   Value load(Array array, ArrayRef<Expr> index);
   void store(Value element, Array array, ArrayRef<Expr> index);
   /// Computes and stores an element of the fusion's result `number`.
@@ -46,8 +50,7 @@ public:
   Value emitFactor(mhlo::DotGeneralOp dot, Value operand, ArrayRef<Expr> index);
   /// These compute all results from the finished element of an op at `index`.
   void emitEpilogue(mhlo::DotGeneralOp dot, Value sum, ArrayRef<Expr> index);
-  void emitEpilogue(mhlo::ReduceOp reduce, ValueRange reduced,
-                    ArrayRef<Expr> index);
+  void emitEpilogue(Operation *hero, ValueRange finished, ArrayRef<Expr> index);
 
   //===--------------------------------------------------------------------===//
   // Control flow

@@ -79,7 +79,7 @@ def Hlo_FusionKind : Hlo_Enum<"FusionKind", "the schedule of a fusion", [
   I32EnumCase<"Contraction", 3, "contraction">,
   I32EnumCase<"Attention", 4, "attention">,
   I32EnumCase<"Scatter", 5, "scatter">,
-  I32EnumCase<"Sort", 6, "sort">]>;
+  I32EnumCase<"Sort", 6, "sort">, I32EnumCase<"Scan", 7, "scan">]>;
 def Hlo_FusionKindAttr : EnumAttr<Mhlo_Dialect, Hlo_FusionKind, "fusion_kind">;
 
 //===----------------------------------------------------------------------===//

@@ -25,6 +25,30 @@ def Hlo_ReduceOp : Hlo_TensorOp<"reduce",
   let hasCustomAssemblyFormat = 1;
 }
 
+def Hlo_CumulativeReduceOp : Hlo_TensorOp<"cumulative_reduce",
+    [SameVariadicOperandSize, SingleBlock]> {
+  let summary = "Reduces each prefix along one dimension";
+  let description = [{
+    Element `i` combines the initial value and elements 0 to `i`. With `reverse`,
+    it combines the initial value and the elements from the last down to `i`. The
+    body is that of a `reduce`. StableHLO has no such op: frameworks write a
+    window, which `--mhlo-recognize-scans` turns into this.
+
+    ```mlir
+    %sums = "mhlo.cumulative_reduce"(%x, %zero) <{dimension = 0 : i64}> ({
+    ^bb0(%sum: tensor<f32>, %next: tensor<f32>):
+      %new = mhlo.add %sum, %next : tensor<f32>
+      mhlo.return %new : tensor<f32>
+    }) : (tensor<?xf32>, tensor<f32>) -> tensor<?xf32>
+    ```
+  }];
+  let operands = (ins Variadic<Hlo_Tensor>:$inputs,
+                      Variadic<Hlo_Tensor>:$init_values);
+  let attrs = (ins I64Attr:$dimension, UnitAttr:$reverse);
+  let results = (outs Variadic<Hlo_Tensor>);
+  let regions = (region SizedRegion<1>:$body);
+}
+
 def Hlo_ScatterOp : Hlo_TensorOp<"scatter",
     [SameVariadicOperandSize, SingleBlock]> {
   let summary = "Combines windows of updates into the inputs, at given indices";
