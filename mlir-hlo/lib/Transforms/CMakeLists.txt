@@ -17,4 +17,5 @@ target_sources(MlirHlo PRIVATE
   SortKeys.cpp
   SortToArgsort.cpp
   TensorBuilder.cpp
+  UnrollShortLoops.cpp
   WeightAnalysis.cpp)

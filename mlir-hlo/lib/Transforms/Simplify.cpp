@@ -91,6 +91,20 @@ static LogicalResult removeMaxWithLowest(mhlo::MaxOp op,
   return rewriter.notifyMatchFailure(op, "has no operand of -infinity");
 }
 
+/// JAX checks each index of a gather with one of these.
+static LogicalResult removeReductionOfOne(mhlo::ReduceOp op,
+                                          PatternRewriter &rewriter) {
+  Value input = op.getInputs()[0];
+  TypedAttr identity = getReducerIdentity(op);
+  SplatElementsAttr init;
+  if (!identity || product(select(getShape(input), op.getDimensions())) != 1 ||
+      !matchPattern(op.getInitValues()[0], m_Constant(&init)) ||
+      init.getSplatValue<Attribute>() != identity)
+    return rewriter.notifyMatchFailure(op, "combines several values");
+  rewriter.replaceOpWithNewOp<mhlo::ReshapeOp>(op, op.getType(0), input);
+  return success();
+}
+
 /// Gives the reduction, if `tensor` is one of `input` by `Combiner` that is
 /// broadcast back along the reduced dimensions.
 template <typename Combiner>
@@ -152,6 +166,7 @@ struct SimplifyPass : impl::SimplifyPassBase<SimplifyPass> {
         .add(mergeTransposes)
         .add(reshapeUnitTranspose)
         .add(multiplyByReciprocalSum)
+        .add(removeReductionOfOne)
         .add(removeMaxWithLowest);
     // Merging constants would move those of a reducer out of its body.
     if (failed(applyPatternsGreedily(

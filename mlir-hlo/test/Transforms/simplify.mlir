@@ -153,3 +153,13 @@ func.func @transpose_of_unit_dimension(%x: tensor<4x1x8xf32>) -> tensor<1x4x8xf3
   %y = mhlo.transpose %x, dims = [1, 0, 2] : (tensor<4x1x8xf32>) -> tensor<1x4x8xf32>
   return %y : tensor<1x4x8xf32>
 }
+
+// CHECK-LABEL: @reduction_of_one
+// CHECK: mhlo.reshape %arg0
+// CHECK: mhlo.reduce(%arg0 init: %arg1)
+func.func @reduction_of_one(%x: tensor<5x1xi1>, %init: tensor<i1>) -> (tensor<5xi1>, tensor<5xi1>) {
+  %true = mhlo.constant dense<true> : tensor<i1>
+  %0 = mhlo.reduce(%x init: %true) applies mhlo.and across dimensions = [1] : (tensor<5x1xi1>, tensor<i1>) -> tensor<5xi1>
+  %1 = mhlo.reduce(%x init: %init) applies mhlo.and across dimensions = [1] : (tensor<5x1xi1>, tensor<i1>) -> tensor<5xi1>
+  return %0, %1 : tensor<5xi1>, tensor<5xi1>
+}

@@ -28,6 +28,27 @@ def ControlFlowToScfPass : Pass<"mhlo-control-flow-to-scf", "func::FuncOp"> {
                            "tensor::TensorDialect"];
 }
 
+def UnrollShortLoopsPass : Pass<"mhlo-unroll-short-loops", "func::FuncOp"> {
+  let summary = "Unrolls a loop of a few elementwise steps";
+  let description = [{
+    Its iterations then fuse into one kernel, and its state never reaches memory.
+    The rounds of JAX's random generator are such a loop. Needs
+    `--mhlo-control-flow-to-scf`.
+
+    ```mlir
+    scf.for %number = %c0 to %c2 step %c1 iter_args(%x = %input) {
+      %next = mhlo.multiply %x, %x
+      scf.yield %next
+    }
+    ```
+    becomes
+    ```mlir
+    %first = mhlo.multiply %input, %input
+    %second = mhlo.multiply %first, %first
+    ```
+  }];
+}
+
 def ComputeOnHostPass : Pass<"mhlo-compute-on-host", "func::FuncOp"> {
   let summary = "Lets the host compute the integers that it would only read back";
   let description = [{
