@@ -47,6 +47,17 @@ Value HostBuilder::emitString(StringRef text) {
   return LLVM::AddressOfOp::create(*this, global);
 }
 
+Value HostBuilder::emitRngCounterAddress() {
+  if (!state.rngCounter) {
+    InsertionGuard guard(*this);
+    setInsertionPoint(function);
+    state.rngCounter = LLVM::GlobalOp::create(
+        *this, getI64Type(), /*isConstant=*/false, LLVM::Linkage::Private,
+        "disc.rng_counter", getI64IntegerAttr(0));
+  }
+  return LLVM::AddressOfOp::create(*this, state.rngCounter);
+}
+
 Value HostBuilder::emitAddress(Value base, size_t byteOffset) {
   if (byteOffset == 0)
     return base;

@@ -37,6 +37,7 @@ struct HostModuleState {
   /// The one stack area of each function, in which calls pass their arrays.
   DenseMap<Operation *, LLVM::AllocaOp> argumentAreas;
   unsigned messageCount = 0;
+  LLVM::GlobalOp rngCounter;
 };
 
 /// Emits code in place of one op.
@@ -50,6 +51,8 @@ public:
   Type getPointerType() { return getType<LLVM::LLVMPointerType>(); }
   Value emitConstant(int64_t value);
   Value emitString(StringRef text);
+  /// The counter is in the host code, of which each load has its own copy.
+  Value emitRngCounterAddress();
   Value emitAddress(Value base, size_t byteOffset);
   Value emitLoad(Type type, Value base, size_t byteOffset);
   /// Stores `words` one after another, and gives the address of the first.

@@ -2,6 +2,7 @@
 
 #include "disc-ral/Dialect/RalOps.h"
 #include "disc/abi/ral.h"
+#include "mlir-hlo/Dialect/mhlo/HloOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 namespace mlir::disc_ral {
@@ -278,6 +279,18 @@ static Lowered lower(HostBuilder &b, memref::LoadOp op,
   return SmallVector<Value>{value};
 }
 
+//===----------------------------------------------------------------------===//
+// mhlo
+//===----------------------------------------------------------------------===//
+
+static Lowered lower(HostBuilder &b, mhlo::AdvanceRngOp op,
+                     Operands<mhlo::AdvanceRngOp>) {
+  Value delta = emitIndex(b, op.getDelta());
+  return SmallVector<Value>{LLVM::AtomicRMWOp::create(
+      b, LLVM::AtomicBinOp::add, b.emitRngCounterAddress(), delta,
+      LLVM::AtomicOrdering::monotonic)};
+}
+
 namespace {
 
 /// Applies the overload of `lower` for `Op`.
@@ -321,8 +334,9 @@ void populateHostPatterns(const TypeConverter &converter,
            HostPattern<LaunchOp>, HostPattern<CallOp>, HostPattern<CheckOp>,
            HostPattern<ReturnIfFailedOp>, HostPattern<memref::ViewOp>,
            HostPattern<memref::CastOp>, HostPattern<memref::MemorySpaceCastOp>,
-           HostPattern<memref::DimOp>, HostPattern<memref::LoadOp>>(
-          converter, patterns.getContext(), state);
+           HostPattern<memref::DimOp>, HostPattern<memref::LoadOp>,
+           HostPattern<mhlo::AdvanceRngOp>>(converter, patterns.getContext(),
+                                            state);
 }
 
 } // namespace mlir::disc_ral

@@ -4,6 +4,8 @@ target_sources(MlirHlo PRIVATE
   Complex.cpp
   DecomposeBatchNorm.cpp
   DecomposeBitcast.cpp
+  DecomposeBodies.cpp
+  DecomposeBounds.cpp
   DecomposeComplex.cpp
   DecomposeMap.cpp
   ImportLapackCalls.cpp
@@ -11,3 +13,9 @@ target_sources(MlirHlo PRIVATE
   LegalizeChlo.cpp
   LibraryCall.cpp
   Tensor.cpp)
+target_sources(MlirHlo PRIVATE
+  DecomposeRandom.cpp
+  DecomposeShorthands.cpp
+  Groups.cpp
+  RandomBits.cpp
+  Shaping.cpp)

@@ -1,4 +1,4 @@
-#include "Tensor.h"
+#include "Shaping.h"
 #include "mlir-hlo/Decompose/Passes.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -25,7 +25,7 @@ public:
     return x.getElementType().isF64() ? x : x.convert(builder.getF32Type());
   }
   Tensor spread(Tensor perFeature);
-  Tensor sum(Tensor x);
+  Tensor sum(Tensor x) const { return hlo::sum(x, getBatchDims()); }
   Tensor average(Tensor total);
   Tensor centre(Tensor mean) { return operand - spread(mean); }
   Tensor getDeviation(Tensor variance) const {
@@ -56,22 +56,6 @@ Tensor Batch::spread(Tensor perFeature) {
   Extents extents = operand.getExtents();
   extents[feature] = perFeature.getExtent(0);
   return perFeature.broadcast(extents, feature);
-}
-
-Tensor Batch::sum(Tensor x) {
-  auto scalar = RankedTensorType::get({}, x.getElementType());
-  Value zero =
-      Tensor(builder, cast<DenseElementsAttr>(builder.getZeroAttr(scalar)));
-  auto reduce = ReduceOp::create(
-      builder, scalar.clone({x.getType().getDimSize(feature)}), Value(x), zero,
-      builder.getDenseI64ArrayAttr(getBatchDims()));
-  OpBuilder::InsertionGuard guard(builder);
-  Block *body = builder.createBlock(&reduce.getBody(), {}, {scalar, scalar},
-                                    {builder.getLoc(), builder.getLoc()});
-  Value total =
-      AddOp::create(builder, body->getArgument(0), body->getArgument(1));
-  ReturnOp::create(builder, total);
-  return {builder, reduce.getResult(0)};
 }
 
 Tensor Batch::average(Tensor total) {

@@ -21,8 +21,8 @@ static Tensor cut(Tensor bits, Type piece, int64_t count) {
   auto type = RankedTensorType::get(count, bits.getElementType());
   Tensor shifts = bits.create<IotaOp>(type, uint64_t{0}) * getBitWidth(piece);
   Tensor repeated = bits.repeatLast(count);
-  Tensor low = map<ShiftRightLogicalOp>(
-      repeated, shifts.broadcast(repeated.getExtents(), bits.getRank()));
+  Tensor low =
+      repeated >> shifts.broadcast(repeated.getExtents(), bits.getRank());
   // A conversion keeps the low bits, except one to a boolean.
   return (piece.isInteger(1) ? low & 1 : low).convert(piece);
 }
@@ -36,8 +36,8 @@ static Tensor assemble(Tensor pieces, Type whole, int64_t count) {
   double width = getBitWidth(pieces.getElementType());
   Tensor bits = pieces.takeLast(0).convert(whole);
   for (int64_t position = 1; position < count; ++position)
-    bits = bits | map<ShiftLeftOp>(pieces.takeLast(position).convert(whole),
-                                   width * static_cast<double>(position));
+    bits = bits | pieces.takeLast(position).convert(whole)
+                      << width * static_cast<double>(position);
   return bits;
 }
 

@@ -1,4 +1,5 @@
 #include "Broadcaster.h"
+#include "Groups.h"
 #include "TopK.h"
 #include "mlir-hlo/Decompose/Passes.h"
 #include "mlir-hlo/Dialect/chlo/ChloOps.h"
@@ -35,6 +36,20 @@ static Tensor conjugate(Tensor z) {
                                    -z.create<mhlo::ImagOp>(part, z));
 }
 
+/// The real part comes from square roots, which do not cancel as the cosine of
+/// an angle near a right one would.
+static Tensor getAsinAcosKernel(Tensor z) {
+  Type part = z.getType().clone(mhlo::getPartType(z.getElementType()));
+  Tensor re = z.create<mhlo::RealOp>(part, z);
+  Tensor im = z.create<mhlo::ImagOp>(part, z);
+  auto join = [&](Tensor x, Tensor y) {
+    return z.create<mhlo::ComplexOp>(z.getType(), x, y);
+  };
+  Tensor below = sqrt(join(1 - re, -im));
+  Tensor cosine = z.create<mhlo::RealOp>(part, below * sqrt(join(1 + re, im)));
+  return join(cosine, abs(z.create<mhlo::ImagOp>(part, map<mhlo::AsinOp>(z))));
+}
+
 /// Compares in a type that has infinities, as f8E4M3FN does not.
 static Tensor isPlusInfinity(Tensor x) {
   if (x.getElementType().isFloat(8))
@@ -61,6 +76,7 @@ static Tensor compute(ImplicitLocOpBuilder &builder, Operation *op,
         return fillLike(x, like.getValue());
       })
       .Case([&](chlo::ConjOp) { return conjugate(x); })
+      .Case([&](chlo::AsinAcosKernelOp) { return getAsinAcosKernel(x); })
       .Case([&](chlo::SquareOp) { return x * x; })
       .Case([&](chlo::IsInfOp) { return isPlusInfinity(abs(x)); })
       .Case([&](chlo::IsNegInfOp) { return isPlusInfinity(-x); })
@@ -71,6 +87,10 @@ static Tensor compute(ImplicitLocOpBuilder &builder, Operation *op,
 
 static void legalize(Operation *op, Broadcaster &broadcaster) {
   ImplicitLocOpBuilder builder(op->getLoc(), op);
+  if (auto dot = dyn_cast<chlo::RaggedDotOp>(op))
+    return decomposeRaggedDot(dot);
+  if (auto scan = dyn_cast<chlo::ScanOp>(op))
+    return decomposeScan(scan);
   if (isa<chlo::ConstantOp>(op))
     return replaceOp(op, createSource(builder, op, {}));
   if (auto topK = dyn_cast<chlo::TopKOp>(op))

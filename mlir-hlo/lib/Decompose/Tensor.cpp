@@ -37,8 +37,7 @@ RankedTensorType getTypeOfShape(const Extents &extents, Type element) {
   return RankedTensorType::get(sizes, element);
 }
 
-static Value createShapeTensor(ImplicitLocOpBuilder &builder,
-                               const Extents &extents) {
+Value createShapeTensor(ImplicitLocOpBuilder &builder, const Extents &extents) {
   auto type = RankedTensorType::get(1, builder.getI64Type());
   SmallVector<Value> entries;
   for (const Extent &extent : extents)
@@ -147,6 +146,24 @@ std::pair<Tensor, Tensor> Argument::resolve(Argument x, Argument y) {
   if (const auto *literal = std::get_if<double>(&y.content))
     y = std::get<Tensor>(x.content).constant(*literal);
   return {std::get<Tensor>(x.content), std::get<Tensor>(y.content)};
+}
+
+Tensor multiplyHigh(Tensor x, Tensor y) {
+  auto type = cast<IntegerType>(x.getElementType());
+  if (unsigned width = type.getWidth(); width < 64) {
+    Type wide =
+        IntegerType::get(type.getContext(), 2 * width, type.getSignedness());
+    Tensor lhs = x.convert(wide);
+    return (lhs * y.convert(wide) >> width).convert(type);
+  }
+  // Long multiplication, with digits of 32 bits.
+  constexpr double mask = 0xFFFFFFFF;
+  Tensor a = x >> 32, b = x & mask, c = y >> 32, d = y & mask;
+  Tensor middle = a * d + (b * d >> 32);
+  Tensor high = a * c + (middle >> 32) + ((b * c + (middle & mask)) >> 32);
+  if (type.isUnsigned())
+    return high;
+  return high - select(x < 0, y, 0) - select(y < 0, x, 0);
 }
 
 Tensor compare(ComparisonDirection direction, Argument x, Argument y) {

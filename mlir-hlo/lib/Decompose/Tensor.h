@@ -15,6 +15,7 @@ using Extent = std::variant<int64_t, Value>;
 using Extents = SmallVector<Extent>;
 
 RankedTensorType getTypeOfShape(const Extents &extents, Type element);
+Value createShapeTensor(ImplicitLocOpBuilder &builder, const Extents &extents);
 
 /// A tensor value, whose methods and operators emit `mhlo` ops.
 class Tensor {
@@ -109,6 +110,19 @@ inline Tensor operator&(Argument x, Argument y) {
 inline Tensor operator|(Argument x, Argument y) {
   return map<mhlo::OrOp>(x, y);
 }
+inline Tensor operator^(Argument x, Argument y) {
+  return map<mhlo::XorOp>(x, y);
+}
+inline Tensor operator~(Tensor x) { return map<mhlo::NotOp>(x); }
+inline Tensor operator<<(Tensor x, Argument y) {
+  return map<mhlo::ShiftLeftOp>(x, y);
+}
+/// Fills with zeros, whatever the type.
+inline Tensor operator>>(Tensor x, Argument y) {
+  return map<mhlo::ShiftRightLogicalOp>(x, y);
+}
+/// The high half of the product of two integers.
+Tensor multiplyHigh(Tensor x, Tensor y);
 inline Tensor abs(Tensor x) { return map<mhlo::AbsOp>(x); }
 inline Tensor sqrt(Tensor x) { return map<mhlo::SqrtOp>(x); }
 

@@ -63,7 +63,8 @@ static void flattenResults(Operation *op) {
     return;
   ImplicitLocOpBuilder builder(op->getLoc(), op);
   OperationState state(op->getLoc(), op->getName(), op->getOperands(),
-                       flatten(op->getContext(), op->getResultTypes()));
+                       flatten(op->getContext(), op->getResultTypes()),
+                       op->getAttrDictionary().getValue());
   for (Region &region : op->getRegions())
     state.addRegion()->takeBody(region);
   replaceByPacked(builder, op->getResults(),
@@ -97,7 +98,7 @@ static LogicalResult flatten(Operation *op) {
   if (auto get = dyn_cast<mhlo::GetTupleElementOp>(op)) {
     auto tuple = get.getOperand().getDefiningOp<mhlo::TupleOp>();
     IRRewriter(op).replaceOp(op, tuple.getElements()[get.getIndex()]);
-  } else if (isa<func::ReturnOp, mhlo::CaseOp, mhlo::IfOp,
+  } else if (isa<func::ReturnOp, mhlo::CaseOp, mhlo::CustomCallOp, mhlo::IfOp,
                  mhlo::OptimizationBarrierOp, mhlo::ReturnOp, mhlo::WhileOp>(
                  op)) {
     SmallVector<Value> operands;

@@ -63,9 +63,10 @@ private:
   void castReceived(Value value);
   void castOperands(Operation *op, TypeRange types);
 
-  LogicalResult rewrite(Operation *op);
+  void rewrite(Operation *op);
   void rewrite(DynamicGatherOp op);
-  LogicalResult rewrite(RealDynamicSliceOp op);
+  void rewrite(RealDynamicSliceOp op);
+  void rewrite(RngGetAndUpdateStateOp op);
   Value getElement(OpOperand &operand, int64_t position);
   Value createScalar(Location loc, const Expr &value, Type element);
   void broadcastScalars(Operation *op);
@@ -80,6 +81,7 @@ private:
   /// The inputs, and the values that branches and loops give.
   SmallVector<Value> received;
   IRRewriter rewriter;
+  unsigned nextSymbol = solver.getSymbols().size();
 };
 } // namespace
 
@@ -221,23 +223,37 @@ Value Materializer::getElement(OpOperand &operand, int64_t position) {
   return ConvertOp::create(rewriter, loc, scalar.clone(i64), element);
 }
 
-LogicalResult Materializer::rewrite(RealDynamicSliceOp op) {
+void Materializer::rewrite(RealDynamicSliceOp op) {
+  ImplicitLocOpBuilder builder(op.getLoc(), op);
+  Value tensor = op.getOperand();
   SmallVector<int64_t> strides;
   SmallVector<Value> starts;
   for (const Expr &stride : analysis.getElements(op.getStridesMutable())) {
+    int64_t dim = std::ssize(strides);
     std::optional<int64_t> constant =
         solver.simplifyEverywhere(stride).getConstant();
+    starts.push_back(getElement(op.getStartIndicesMutable(), dim));
+    strides.push_back(constant.value_or(1));
+    // The slice then takes all of this dimension, whatever its start.
     if (!constant)
-      return op.emitOpError("is supported only with constant strides");
-    starts.push_back(
-        getElement(op.getStartIndicesMutable(), std::ssize(strides)));
-    strides.push_back(*constant);
+      tensor =
+          takeStrided(builder, tensor, dim, getShape(op.getType())[dim],
+                      starts.back(), getElement(op.getStridesMutable(), dim));
   }
   bool isDense = llvm::all_of(strides, [](int64_t step) { return step == 1; });
   rewriter.replaceOpWithNewOp<DynamicSliceOp>(
-      op, op.getType(), op.getOperand(), starts, op.getType().getShape(),
+      op, op.getType(), tensor, starts, op.getType().getShape(),
       isDense ? nullptr : rewriter.getDenseI64ArrayAttr(strides));
-  return success();
+}
+
+/// The host has the counter, so it reaches kernels as a symbol.
+void Materializer::rewrite(RngGetAndUpdateStateOp op) {
+  Value count = AdvanceRngOp::create(rewriter, op.getLoc(),
+                                     rewriter.getIndexType(), op.getDelta());
+  SymbolOp::create(rewriter, op.getLoc(), count, nextSymbol,
+                   /*is_signed=*/true);
+  rewriter.replaceOpWithNewOp<SizesOp>(op, op.getType(),
+                                       Shape{Expr::symbol(nextSymbol++), 0});
 }
 
 void Materializer::broadcastScalars(Operation *op) {
@@ -250,10 +266,8 @@ void Materializer::broadcastScalars(Operation *op) {
           operand.get(), ArrayRef<int64_t>()));
 }
 
-LogicalResult Materializer::rewrite(Operation *op) {
+void Materializer::rewrite(Operation *op) {
   rewriter.setInsertionPoint(op);
-  if (auto slice = dyn_cast<RealDynamicSliceOp>(op))
-    return rewrite(slice);
   TypeSwitch<Operation *>(op)
       .Case([&](GetDimensionSizeOp size) {
         Expr extent = getShape(size.getOperand())[size.getDimension()];
@@ -273,7 +287,8 @@ LogicalResult Materializer::rewrite(Operation *op) {
         rewriter.replaceOpWithNewOp<ReshapeOp>(op, reshape.getType(),
                                                reshape.getOperand());
       })
-      .Case([&](DynamicGatherOp gather) { rewrite(gather); })
+      .Case<DynamicGatherOp, RealDynamicSliceOp, RngGetAndUpdateStateOp>(
+          [&](auto known) { rewrite(known); })
       .Case([&](DynamicPadOp pad) {
         auto getAmount = [&](OpOperand &amounts, int64_t dim) {
           return getElement(amounts, dim);
@@ -296,7 +311,6 @@ LogicalResult Materializer::rewrite(Operation *op) {
       .Case([&](func::ReturnOp results) {
         castOperands(op, results.getParentOp().getResultTypes());
       });
-  return success();
 }
 
 LogicalResult Materializer::run() {
@@ -306,8 +320,7 @@ LogicalResult Materializer::run() {
   for (Value value : received)
     castReceived(value);
   for (Operation *op : ops)
-    if (failed(rewrite(op)))
-      return failure();
+    rewrite(op);
   eraseDeadOps(body);
   return success();
 }

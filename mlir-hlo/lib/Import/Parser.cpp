@@ -4,6 +4,7 @@
 #include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 namespace mlir::hlo {
 
@@ -42,12 +43,71 @@ static void packBooleans(std::string &text) {
   }
 }
 
+/// Whether `text` ends in `NAME = `, for an attribute that is a list.
+static bool endsInListName(StringRef text) {
+  static constexpr std::array<StringLiteral, 21> names = {
+      "base_dilations",
+      "broadcast_dimensions",
+      "broadcast_sizes",
+      "dimensions",
+      "edge_padding_high",
+      "edge_padding_low",
+      "fft_length",
+      "interior_padding",
+      "known_expanding_dimensions",
+      "known_nonexpanding_dimensions",
+      "lhs_dilation",
+      "limit_indices",
+      "permutation",
+      "rhs_dilation",
+      "slice_sizes",
+      "start_indices",
+      "strides",
+      "window_dilations",
+      "window_dimensions",
+      "window_reversal",
+      "window_strides"};
+  text = text.rtrim();
+  if (!text.consume_back("="))
+    return false;
+  text = text.rtrim();
+  return llvm::is_contained(names,
+                            text.substr(text.find_last_of(" \t\n,{") + 1));
+}
+
+/// MHLO, like early StableHLO, writes a list as `dense<[1, 0]> :
+/// tensor<2xi64>`, which becomes `array<i64: 1, 0>`. MLIR checks the kind of an
+/// attribute before a dialect can see it.
+static void convertLists(std::string &text) {
+  static const llvm::Regex list(
+      "^dense<\\[?([-0-9a-z, ]*)]?> *: *tensor<([0-9]{1,2})x(i64|i1)>");
+  constexpr size_t maxLength = 256;
+  for (size_t start = text.find("dense<"); start != std::string::npos;
+       start = text.find("dense<", start + 1)) {
+    SmallVector<StringRef> parts;
+    size_t count = 0;
+    if (!endsInListName(StringRef(text).take_front(start)) ||
+        !list.match(StringRef(text).substr(start, maxLength), &parts) ||
+        parts[2].getAsInteger(10, count))
+      continue;
+    // One element stands for all.
+    SmallVector<StringRef> elements(parts[1].contains(',') ? 1 : count,
+                                    parts[1]);
+    std::string array = ("array<" + parts[3] + (count > 0 ? ":" : "") +
+                         llvm::join(elements, ",") + ">")
+                            .str();
+    array.resize(std::max(array.size(), parts[0].size()), ' ');
+    text.replace(start, parts[0].size(), array);
+  }
+}
+
 std::string adaptText(StringRef source) {
   std::string text = source.str();
   constexpr StringLiteral byteOrderMark = "\xEF\xBB\xBF";
   if (StringRef(text).starts_with(byteOrderMark))
     std::fill_n(text.begin(), byteOrderMark.size(), ' ');
   packBooleans(text);
+  convertLists(text);
   return text;
 }
 

@@ -8,14 +8,18 @@ namespace mlir::hlo {
 void buildImportPipeline(OpPassManager &pm) {
   pm.addPass(createLegalizeStablehloPass());
   pm.addPass(createDecomposeTopKPass());
+  pm.addPass(createDecomposeBoundsPass());
   pm.addPass(createInlinePass());
   pm.addPass(createLegalizeChloPass());
   OpPassManager &function = pm.nest<func::FuncOp>();
+  function.addPass(createDecomposeShorthandsPass());
   function.addPass(createFlattenTuplesPass());
   function.addPass(createForwardInvariantsPass());
   // Data that is computed twice would otherwise become two symbols.
   function.addPass(createCSEPass());
   function.addPass(createImportLapackCallsPass());
+  function.addPass(createDecomposeRandomPass());
+  function.addPass(createDecomposeBodiesPass());
   function.addPass(createNormalizePass());
   function.addPass(createCallLibrariesPass());
   function.addPass(createDecomposeBatchNormPass());

@@ -182,6 +182,10 @@ LogicalResult ShapeAnalysis::visit(Operation *op) {
   if (auto call = dyn_cast<CustomCallOp>(op);
       call && call.getCallTargetName() == "shape_assertion")
     return visitAssertion(call);
+  if (auto counter = dyn_cast<RngGetAndUpdateStateOp>(op)) {
+    shapes[counter] = hlo::getShape(counter.getType());
+    return success();
+  }
   if (isa<CaseOp, IfOp>(op))
     return visitBranches(op);
   if (auto loop = dyn_cast<WhileOp>(op))

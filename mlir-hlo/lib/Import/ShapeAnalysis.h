@@ -87,6 +87,11 @@ MutableArrayRef<OpOperand> getWindowOperands(Operation *op);
 /// Builds the op that has those as attributes.
 Operation *fixWindow(Operation *op, const ShapeAnalysis &analysis);
 
+/// `count` elements along `dim`, which are `stride` apart. The two scalars are
+/// of i64, and the start is clamped so that all fit.
+Value takeStrided(ImplicitLocOpBuilder &builder, Value tensor, int64_t dim,
+                  const Expr &count, Value start, Value stride);
+
 /// Rewrites the body to state what the analysis found.
 LogicalResult materializeShapes(Block &body, const ShapeAnalysis &analysis);
 

@@ -115,9 +115,9 @@ def DecomposeBodiesPass : Pass<"mhlo-decompose-bodies", "func::FuncOp"> {
   let summary = "Leaves only elementwise ops in the bodies that combine scalars";
   let description = [{
     It needs calls to have been inlined. In the body of a map, a reduction, a
-    scatter or the like, a branch becomes a `select` and small tensors become
-    their elements. A scalar from outside becomes one more input of a reduction
-    or a scatter.
+    scatter or the like, a branch becomes a `select`, and a view of a scalar
+    goes. A scalar from outside becomes one more input of a reduction or a
+    scatter.
 
     ```mlir
     %r = "mhlo.if"(%p) ({ mhlo.return %a }, { mhlo.return %b })

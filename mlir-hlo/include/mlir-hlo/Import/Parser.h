@@ -10,7 +10,8 @@
 namespace mlir::hlo {
 
 /// Rewrites what frameworks print and this version of MLIR cannot read: a byte
-/// order mark, and hex booleans of a byte each. No location moves.
+/// order mark, hex booleans of a byte each, and lists written as tensors. No
+/// line moves, and a column only after a long list.
 std::string adaptText(StringRef source);
 
 /// Parses the main buffer, in any spelling and syntax, to a verified module of

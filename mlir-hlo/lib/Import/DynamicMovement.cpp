@@ -1,11 +1,27 @@
-// Pads one dimension at a time. Amounts that are not constants take a gather,
-// from the operand with one padding value after its last element.
+// Pads and slices whose amounts or strides are not constants. Each dimension
+// that has such a one takes a gather.
 
 #include "ShapeAnalysis.h"
 
 namespace mlir::hlo {
 
 using namespace mhlo;
+
+namespace {
+/// Fills a vector of i64 with a scalar or with a size.
+struct Repeater {
+  Value operator()(Value scalar) const {
+    return BroadcastInDimOp::create(builder, type, scalar, ArrayRef<int64_t>());
+  }
+  Value operator()(const Expr &size) const {
+    return (*this)(SizesOp::create(
+        builder, getTensorType({}, builder.getI64Type()), size));
+  }
+
+  ImplicitLocOpBuilder &builder;
+  Type type;
+};
+} // namespace
 
 static Value pad(ImplicitLocOpBuilder &builder, Value tensor, Value padding,
                  int64_t dim, const Expr &extent,
@@ -28,22 +44,18 @@ static Value emitSources(ImplicitLocOpBuilder &builder, const Expr &extent,
                          const Expr &count, Value low, Value interior) {
   Type type = getTensorType(extent, builder.getI64Type());
   Type mask = getTensorType(extent, builder.getI1Type());
-  auto repeat = [&](Value scalar) -> Value {
-    return BroadcastInDimOp::create(builder, type, scalar, ArrayRef<int64_t>());
-  };
-  auto repeatSize = [&](const Expr &size) {
-    return repeat(SizesOp::create(builder, low.getType(), size));
-  };
+  Repeater repeat{builder, type};
   Value offset = SubtractOp::create(
       builder, type, IotaOp::create(builder, type, 0), repeat(low));
-  Value step = AddOp::create(builder, type, repeat(interior), repeatSize(1));
+  Value step = AddOp::create(builder, type, repeat(interior), repeat(Expr(1)));
   // Before the first element, this rounds to one that is not at `offset`.
   Value index = DivOp::create(
-      builder, type, MaxOp::create(builder, type, offset, repeatSize(0)), step);
+      builder, type, MaxOp::create(builder, type, offset, repeat(Expr(0))),
+      step);
   Value isElement = CompareOp::create(builder, mask,
                                       MulOp::create(builder, type, index, step),
                                       offset, ComparisonDirection::EQ, nullptr);
-  return SelectOp::create(builder, type, isElement, index, repeatSize(count));
+  return SelectOp::create(builder, type, isElement, index, repeat(count));
 }
 
 /// A gather clamps its indices, so all past the end give the last element.
@@ -61,6 +73,7 @@ static Value gather(ImplicitLocOpBuilder &builder, Value tensor, int64_t dim,
   return GatherOp::create(builder, type, tensor, indices, dims, sizes, false);
 }
 
+/// The gather reads the operand with one padding value after its last element.
 Value expandDynamicPad(DynamicPadOp op, const ShapeAnalysis &analysis,
                        function_ref<Value(OpOperand &, int64_t)> getAmount) {
   ImplicitLocOpBuilder builder(op.getLoc(), op);
@@ -87,6 +100,20 @@ Value expandDynamicPad(DynamicPadOp op, const ShapeAnalysis &analysis,
                     emitSources(builder, extent, count, first, gap));
   }
   return tensor;
+}
+
+Value takeStrided(ImplicitLocOpBuilder &builder, Value tensor, int64_t dim,
+                  const Expr &count, Value start, Value stride) {
+  Type type = getTensorType(count, builder.getI64Type());
+  Repeater repeat{builder, type};
+  Value step = repeat(stride);
+  Value span = MulOp::create(builder, repeat(count - 1), step);
+  Value last =
+      SubtractOp::create(builder, repeat(getShape(tensor)[dim] - 1), span);
+  Value lowest = repeat(Expr(0));
+  Value first = ClampOp::create(builder, type, lowest, repeat(start), last);
+  Value offset = MulOp::create(builder, IotaOp::create(builder, type, 0), step);
+  return gather(builder, tensor, dim, AddOp::create(builder, first, offset));
 }
 
 } // namespace mlir::hlo
