@@ -25,6 +25,15 @@ LogicalResult applyElementwiseRule(Operation *op, ShapeContext &context,
   return applySameShapeRule(op->getOperands(), label, context);
 }
 
+LogicalResult applySameTypeRule(Operation *op, ShapeContext &context,
+                                StringRef label) {
+  for (Type type : op->getOperandTypes())
+    context.check(getElementTypeOrSelf(type) ==
+                      getElementTypeOrSelf(op->getResult(0)),
+                  {label, "operands and a result of one element type"});
+  return applyElementwiseRule(op, context, label);
+}
+
 static LogicalResult applyRealValuedRule(Operation *op, ShapeContext &context) {
   context.check(getElementTypeOrSelf(op->getResult(0)) ==
                     getPartType(getElementTypeOrSelf(op->getOperand(0))),
@@ -58,7 +67,7 @@ LogicalResult ReducePrecisionOp::applyShapeRule(ShapeContext &context) {
                 {"C2", "at least one exponent bit"});
   context.check(getMantissaBitsAttr().getInt() >= 0,
                 {"C3", "a number of mantissa bits that is not negative"});
-  return applyElementwiseRule(*this, context, "C1");
+  return applySameTypeRule(*this, context, "C1");
 }
 
 LogicalResult BitcastConvertOp::applyShapeRule(ShapeContext &context) {

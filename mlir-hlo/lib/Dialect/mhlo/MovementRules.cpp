@@ -157,7 +157,14 @@ LogicalResult ReverseOp::applyShapeRule(ShapeContext &context) {
 }
 
 LogicalResult ConcatenateOp::applyShapeRule(ShapeContext &context) {
-  // A trait has checked that there is an input (C3).
+  if (!context.check(!getInputs().empty(), {"C3", "an input"}))
+    return failure();
+  Type element = getElementTypeOrSelf(getInputs().front());
+  for (Value input : getInputs())
+    context.check(getElementTypeOrSelf(input) == element,
+                  {"C1", "inputs of one element type"});
+  context.check(getType().getElementType() == element,
+                {"C5", "a result of the element type of its inputs"});
   Shape result = context.getShape(getInputs().front());
   if (!context.check(getDimension() < result.size(),
                      {"C4", "a dimension of its inputs"}))

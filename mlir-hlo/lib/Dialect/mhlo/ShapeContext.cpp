@@ -130,7 +130,7 @@ std::optional<Shape> getConstantElements(Value value) {
 }
 
 int64_t wrapToType(int64_t value, Type type) {
-  unsigned width = type.getIntOrFloatBitWidth();
+  unsigned width = type.isIndex() ? 64 : type.getIntOrFloatBitWidth();
   if (type.isUnsignedInteger() || width == 1)
     return static_cast<int64_t>(value & llvm::maxUIntN(width));
   return llvm::SignExtend64(value, width);

@@ -5,14 +5,16 @@
 
 include "mlir-hlo/Dialect/mhlo/HloBase.td"
 
-// An elementwise op whose operands all have the shape of its result.
+// An elementwise op whose operands all have the type of its result, or under
+// another `rule` just its shape.
 class Hlo_ElementwiseOp<string mnemonic, list<Trait> traits = []>
     : Hlo_TensorOp<mnemonic, traits # [Hlo_Elementwise]> {
   // The specification's name for that constraint, if it has the op.
   string label = "C1";
+  string rule = "applySameTypeRule";
   let extraClassDefinition = [{
     ::llvm::LogicalResult $cppClass::applyShapeRule(ShapeContext &context) {
-      return applyElementwiseRule(*this, context, "}] # label # [{");
+      return }] # rule # [{(*this, context, "}] # label # [{");
     }
   }];
 }
@@ -27,7 +29,7 @@ defvar Hlo_UnaryFormat =
     "$operand attr-dict `:` custom<SameTypes>(type($result), type($operand))";
 
 class Hlo_UnaryOp<string mnemonic, Type tensor, string meaning>
-    : Hlo_ElementwiseOp<mnemonic, [SameOperandsAndResultElementType]> {
+    : Hlo_ElementwiseOp<mnemonic> {
   let summary = meaning;
   let description = "```mlir\n%y = mhlo." # mnemonic # " %x : " #
       Hlo_ExampleType<tensor>.text # "\n```";
@@ -40,7 +42,7 @@ class Hlo_UnaryOp<string mnemonic, Type tensor, string meaning>
 
 class Hlo_BinaryOp<string mnemonic, Type tensor, string meaning,
                    list<Trait> traits = []>
-    : Hlo_ElementwiseOp<mnemonic, traits # [SameOperandsAndResultElementType]> {
+    : Hlo_ElementwiseOp<mnemonic, traits> {
   let summary = meaning;
   let description = "```mlir\n%z = mhlo." # mnemonic # " %x, %y : " #
       Hlo_ExampleType<tensor>.text # "\n```";
@@ -131,7 +133,7 @@ def Hlo_ShiftRightArithmeticOp : Hlo_BinaryOp<"shift_right_arithmetic",
 def Hlo_ShiftRightLogicalOp : Hlo_BinaryOp<"shift_right_logical", Hlo_IntTensor,
     "Right shift that fills with zeros">;
 
-def Hlo_FmaOp : Hlo_ElementwiseOp<"fma", [SameOperandsAndResultElementType]> {
+def Hlo_FmaOp : Hlo_ElementwiseOp<"fma"> {
   let summary = "lhs * rhs + addend, rounded once";
   let description = [{
     ```mlir
@@ -163,7 +165,7 @@ def Hlo_ComplexOp : Hlo_TensorOp<"complex", [Hlo_Elementwise]> {
 }
 
 def Hlo_ReducePrecisionOp : Hlo_TensorOp<"reduce_precision",
-    [Hlo_Elementwise, SameOperandsAndResultElementType]> {
+    [Hlo_Elementwise]> {
   let summary = "Rounds to a float format with fewer bits, and keeps the type";
   let description = [{
     A format with fewer exponent bits than the type has no subnormals.
@@ -181,6 +183,7 @@ def Hlo_ReducePrecisionOp : Hlo_TensorOp<"reduce_precision",
 }
 
 def Hlo_IsFiniteOp : Hlo_ElementwiseOp<"is_finite"> {
+  let rule = "applyElementwiseRule";
   let summary = "Whether a value is neither infinite nor NaN";
   let description = [{
     ```mlir
@@ -193,6 +196,7 @@ def Hlo_IsFiniteOp : Hlo_ElementwiseOp<"is_finite"> {
 }
 
 def Hlo_ConvertOp : Hlo_ElementwiseOp<"convert"> {
+  let rule = "applyElementwiseRule";
   let summary = "Converts to another element type";
   let description = [{
     A float becomes an integer by rounding toward zero. That saturates, and NaN
@@ -222,7 +226,7 @@ def Hlo_BitcastConvertOp : Hlo_TensorOp<"bitcast_convert", [Hlo_Elementwise]> {
 }
 
 def Hlo_CompareOp : Hlo_TensorOp<"compare",
-    [Hlo_Elementwise, SameOperandsElementType]> {
+    [Hlo_Elementwise, Hlo_OneElementType<["lhs", "rhs"], "C1">]> {
   let summary = "Compares two tensors";
   let description = [{
     ```mlir
@@ -240,7 +244,7 @@ def Hlo_CompareOp : Hlo_TensorOp<"compare",
 }
 
 def Hlo_SelectOp : Hlo_TensorOp<"select", [Hlo_Elementwise,
-    AllElementTypesMatch<["on_true", "on_false", "result"]>]> {
+    Hlo_OneElementType<["on_true", "on_false", "result"], "C2">]> {
   let summary = "Takes each element from one of two tensors";
   let description = [{
     `pred` may have rank 0. The shape analysis broadcasts such an operand.
@@ -257,8 +261,9 @@ def Hlo_SelectOp : Hlo_TensorOp<"select", [Hlo_Elementwise,
   }];
 }
 
-def Hlo_ClampOp : Hlo_TensorOp<"clamp",
-    [Hlo_Elementwise, SameOperandsAndResultElementType]> {
+def Hlo_ClampOp : Hlo_TensorOp<"clamp", [Hlo_Elementwise,
+    Hlo_OneElementType<["min", "operand", "max"], "C3">,
+    Hlo_OneElementType<["operand", "result"], "C4">]> {
   let summary = "minimum(maximum(operand, min), max)";
   let description = [{
     Either bound may have rank 0. The shape analysis broadcasts such an operand.

@@ -82,7 +82,7 @@ def Hlo_DynamicReshapeOp : Hlo_MovementOp<"dynamic_reshape"> {
   let assemblyFormat = "operands" # signature;
 }
 
-def Hlo_RealDynamicSliceOp : Hlo_MovementOp<"real_dynamic_slice"> {
+def Hlo_RealDynamicSliceOp : Hlo_MovementOp<"real_dynamic_slice", [], ""> {
   let summary = "A slice whose starts, limits and strides are operands";
   let description = [{
     It keeps its size, and clamps its starts so that it fits in the operand.
@@ -98,7 +98,7 @@ def Hlo_RealDynamicSliceOp : Hlo_MovementOp<"real_dynamic_slice"> {
   let assemblyFormat = "operands" # signature;
 }
 
-def Hlo_DynamicGatherOp : Hlo_MovementOp<"dynamic_gather"> {
+def Hlo_DynamicGatherOp : Hlo_MovementOp<"dynamic_gather", [], "C23 of gather"> {
   let summary = "A gather whose slice sizes are an operand";
   let description = [{
     ```mlir

@@ -26,6 +26,12 @@ def Hlo_Elementwise : NativeOpTrait<"ElementwiseTrait"> {
   let cppNamespace = "::mlir::mhlo";
 }
 
+// `label` is the name of the constraint in the specification, if it has the op.
+class Hlo_OneElementType<list<string> names, string label> : PredOpTrait<
+    "one element type is that of " # !interleave(names, ", ") #
+        !if(!empty(label), "", " (" # label # ")"),
+    AllMatchSameOperatorPred<names, ElementType<"_self">.result>>;
+
 // The operands and the attributes are apart, so that an op on buffers can be
 // derived from the record.
 class Hlo_Op<string mnemonic, list<Trait> traits = []>

@@ -59,7 +59,8 @@ def Hlo_SignedTensor : Hlo_TensorOf<[Hlo_SignedInt, Hlo_Float, Hlo_Complex]>;
 
 // One integer for each dimension of some other tensor.
 def Hlo_ShapeTensor : Type<
-    And<[Hlo_IntTensor.predicate, HasAnyRankOfPred<[1]>, HasStaticShapePred]>,
+    And<[Or<[Hlo_IntTensor.predicate, RankedTensorOf<[Index]>.predicate]>,
+         HasAnyRankOfPred<[1]>, HasStaticShapePred]>,
     "statically shaped 1-D tensor of integers", "::mlir::RankedTensorType">;
 
 #endif // MLIR_HLO_DIALECT_MHLO_HLODIALECT_TD

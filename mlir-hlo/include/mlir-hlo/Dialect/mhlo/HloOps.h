@@ -38,6 +38,9 @@ LogicalResult verifyShapeRule(Operation *op);
 /// The rule of an op whose operands all have the shape of its result.
 LogicalResult applyElementwiseRule(Operation *op, ShapeContext &context,
                                    StringRef label);
+/// The rule of one whose operands have its element type too.
+LogicalResult applySameTypeRule(Operation *op, ShapeContext &context,
+                                StringRef label);
 
 /// Each result element depends only on the operand elements at the same index.
 template <typename ConcreteOp>

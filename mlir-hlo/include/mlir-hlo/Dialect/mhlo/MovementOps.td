@@ -6,9 +6,10 @@
 include "mlir-hlo/Dialect/mhlo/HloBase.td"
 include "mlir/IR/BuiltinAttributeInterfaces.td"
 
-class Hlo_MovementOp<string mnemonic, list<Trait> traits = []>
+class Hlo_MovementOp<string mnemonic, list<Trait> traits = [],
+                     string label = "C1">
     : Hlo_TensorOp<mnemonic,
-                   traits # [AllElementTypesMatch<["operand", "result"]>]>;
+                   traits # [Hlo_OneElementType<["operand", "result"], label>]>;
 
 def Hlo_ConstantOp : Hlo_TensorOp<"constant",
     [ConstantLike, AlwaysSpeculatable]> {
@@ -39,7 +40,7 @@ def Hlo_IotaOp : Hlo_TensorOp<"iota"> {
   let assemblyFormat = "`dim` `=` $iota_dimension attr-dict `:` type($output)";
 }
 
-def Hlo_CopyOp : Hlo_MovementOp<"copy"> {
+def Hlo_CopyOp : Hlo_MovementOp<"copy", [], ""> {
   let summary = "The same elements, in the layout of the result type";
   let description = [{
     ```mlir
@@ -147,7 +148,7 @@ def Hlo_DynamicSliceOp : Hlo_MovementOp<"dynamic_slice"> {
 }
 
 def Hlo_DynamicUpdateSliceOp : Hlo_MovementOp<"dynamic_update_slice",
-    [AllElementTypesMatch<["operand", "update"]>]> {
+    [Hlo_OneElementType<["operand", "update"], "C2">]> {
   let summary = "The operand, with `update` in place of one slice";
   let description = [{
     Each start is clamped so that the update fits in the operand.
@@ -162,8 +163,7 @@ def Hlo_DynamicUpdateSliceOp : Hlo_MovementOp<"dynamic_update_slice",
   let assemblyFormat = "operands" # signature;
 }
 
-def Hlo_ConcatenateOp : Hlo_TensorOp<"concatenate",
-    [SameOperandsAndResultElementType]> {
+def Hlo_ConcatenateOp : Hlo_TensorOp<"concatenate"> {
   let summary = "Joins tensors along one dimension";
   let description = [{
     ```mlir
@@ -178,7 +178,8 @@ def Hlo_ConcatenateOp : Hlo_TensorOp<"concatenate",
       signature;
 }
 
-def Hlo_PadOp : Hlo_TensorOp<"pad", [SameOperandsAndResultElementType]> {
+def Hlo_PadOp : Hlo_MovementOp<"pad",
+    [Hlo_OneElementType<["operand", "padding_value"], "C1">]> {
   let summary = "Puts a value before, after and between the elements";
   let description = [{
     Negative padding at an edge removes elements.
@@ -199,7 +200,7 @@ def Hlo_PadOp : Hlo_TensorOp<"pad", [SameOperandsAndResultElementType]> {
 }
 
 def Hlo_DynamicPadOp : Hlo_MovementOp<"dynamic_pad",
-    [AllElementTypesMatch<["operand", "padding_value"]>]> {
+    [Hlo_OneElementType<["operand", "padding_value"], "C1">]> {
   let summary = "A `pad` whose amounts are operands";
   let description = [{
     ```mlir
@@ -215,7 +216,7 @@ def Hlo_DynamicPadOp : Hlo_MovementOp<"dynamic_pad",
   let assemblyFormat = "operands" # signature;
 }
 
-def Hlo_GatherOp : Hlo_MovementOp<"gather"> {
+def Hlo_GatherOp : Hlo_MovementOp<"gather", [], "C23"> {
   let summary = "Collects one slice of the operand for each start index";
   let description = [{
     Each start is clamped so that the slice fits in the operand. A slice size of

@@ -149,7 +149,7 @@ def Hlo_SelectAndScatterOp : Hlo_TensorOp<"select_and_scatter",
 }
 
 def Hlo_EmbedOp : Hlo_MovementOp<"embed",
-    [AllElementTypesMatch<["operand", "background"]>]> {
+    [Hlo_OneElementType<["operand", "background"], "">], ""> {
   let summary = "A `pad` whose amounts are expressions";
   let description = [{
     In each dimension, element `i` of the operand goes to `start + i * step`,
@@ -168,7 +168,7 @@ def Hlo_EmbedOp : Hlo_MovementOp<"embed",
   }] # signature;
 }
 
-def Hlo_UnfoldOp : Hlo_MovementOp<"unfold"> {
+def Hlo_UnfoldOp : Hlo_MovementOp<"unfold", [], ""> {
   let summary = "A view in which several dimensions may walk along one";
   let description = [{
     A step along dimension `i` of the result is `steps[i]` steps along dimension
