@@ -3,6 +3,8 @@
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/SmallBitVector.h"
 
+#include <set>
+
 namespace mlir::mhlo {
 
 using hlo::Expr;
@@ -25,7 +27,7 @@ LogicalResult ShapeContext::apply() {
 /// Whether `op` borrows the rule of another op. The specification then lacks
 /// it, or numbers its constraints differently.
 static bool borrowsLabels(Operation *op) {
-  return isa<DotOp, DynamicGatherOp, FmaOp, RealDynamicSliceOp>(op);
+  return isa<DotOp, FmaOp, RealDynamicSliceOp>(op);
 }
 
 void ShapeContext::report(const Constraint &constraint, const Twine &values) {
@@ -41,6 +43,20 @@ bool ShapeContext::check(bool holds, const Constraint &constraint) {
   if (!holds)
     report(constraint);
   return holds;
+}
+
+bool ShapeContext::checkInRange(ArrayRef<int64_t> dims, int64_t rank,
+                                const Constraint &constraint) {
+  auto isInRange = [&](int64_t dim) { return dim >= 0 && dim < rank; };
+  return check(llvm::all_of(dims, isInRange), constraint);
+}
+
+bool ShapeContext::checkDistinct(ArrayRef<int64_t> dims,
+                                 ArrayRef<int64_t> moreDims,
+                                 const Constraint &constraint) {
+  std::set<int64_t> all(dims.begin(), dims.end());
+  all.insert(moreDims.begin(), moreDims.end());
+  return check(all.size() == dims.size() + moreDims.size(), constraint);
 }
 
 void ShapeContext::require(const Requirement &requirement) {

@@ -98,7 +98,7 @@ def Hlo_RealDynamicSliceOp : Hlo_MovementOp<"real_dynamic_slice", [], ""> {
   let assemblyFormat = "operands" # signature;
 }
 
-def Hlo_DynamicGatherOp : Hlo_MovementOp<"dynamic_gather", [], "C23 of gather"> {
+def Hlo_DynamicGatherOp : Hlo_MovementOp<"dynamic_gather", [], "C14"> {
   let summary = "A gather whose slice sizes are an operand";
   let description = [{
     ```mlir

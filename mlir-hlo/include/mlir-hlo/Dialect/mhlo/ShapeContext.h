@@ -47,6 +47,13 @@ public:
   /// Gives `holds` back, after reporting the constraint if that is false.
   bool check(bool holds, const Constraint &constraint);
 
+  /// Checks that `dims` are dimensions of a tensor of this rank.
+  bool checkInRange(ArrayRef<int64_t> dims, int64_t rank,
+                    const Constraint &constraint);
+  /// Checks that no dimension occurs twice in the two lists.
+  bool checkDistinct(ArrayRef<int64_t> dims, ArrayRef<int64_t> moreDims,
+                     const Constraint &constraint);
+
   /// Gives the simpler of the two.
   hlo::Expr requireEqual(const hlo::Expr &lhs, const hlo::Expr &rhs,
                          const Constraint &constraint);
