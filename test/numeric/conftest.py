@@ -7,7 +7,6 @@ from .program import Program
 
 def pytest_addoption(parser):
     parser.addoption("--target", default="cpu", help="the target to compile for and run on")
-    parser.addoption("--graphs", type=int, default=20, help="how many random graphs to try")
 
 
 def pytest_sessionstart(session):
@@ -15,11 +14,6 @@ def pytest_sessionstart(session):
     problems = [each.problem for each in disc.devices() if each.device.split(":")[0] == device]
     if all(problems):
         pytest.exit(f"no {device} device is usable: {problems}", returncode=77)
-
-
-def pytest_generate_tests(metafunc):
-    if "seed" in metafunc.fixturenames:
-        metafunc.parametrize("seed", range(metafunc.config.getoption("graphs")))
 
 
 @pytest.fixture

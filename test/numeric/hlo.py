@@ -1,7 +1,11 @@
 """Writes StableHLO programs with dynamic shapes. Each op also says what it means in NumPy.
 
-An extent is an int, or a Tensor of rank 0 that holds it at run time.
+An extent is an int, or a Tensor of rank 0 that holds it at run time. An op that is given None for
+one asks its own result.
 """
+
+import itertools
+import zlib
 
 import ml_dtypes
 import numpy as np
@@ -24,15 +28,27 @@ BYTE_FLOATS = {
 COMPLEX = {"complex<f32>": np.dtype(np.complex64), "complex<f64>": np.dtype(np.complex128)}
 ALL_TYPES = TYPES | NIBBLES | BYTE_FLOATS | COMPLEX
 
+_clock = itertools.count()
+
 
 class Tensor:
     """The result of an op: `text` is the op with OPERANDS left open, `meaning` its function."""
 
     def __init__(self, text, meaning, operands, shape, element):
         self.text, self.meaning, self.operands = text, meaning, operands
-        self.shape, self.element = tuple(shape), element
+        self.age, self.element = next(_clock), element
+        self.declare(shape)
         self.result_types, self.result_index = [self.type], 0
-        self.label = None  # Extents with equal labels are equal.
+        # `meaning` takes the values that the regions use from above after those of the operands.
+        self.regions, self.captured = [], []
+        self.callee = ""  # The text of a function that the op names.
+
+    def declare(self, shape):
+        self.shape = tuple(self.measure(axis) if n is None else n for axis, n in enumerate(shape))
+
+    def measure(self, axis):
+        attributes = f"dimension = {axis} : i64"
+        return op("get_dimension_size", lambda x: x.shape[axis], [self], (), "i32", attributes)
 
     @property
     def type(self):
@@ -75,18 +91,9 @@ class Input(Tensor):
 
     def __init__(self, shape, element="f32", fill=None, *, weight=False):
         self.words = shape.split()
-        extents = [
-            int(word) if word.isdigit() else self._extent(axis)
-            for axis, word in enumerate(self.words)
-        ]
+        extents = [int(word) if word.isdigit() else None for word in self.words]
         super().__init__(None, None, [], extents, element)
         self.fill, self.weight = fill or between(-4, 4), weight
-
-    def _extent(self, axis):
-        attributes = f"dimension = {axis} : i64"
-        size = op("get_dimension_size", lambda x: x.shape[axis], [self], (), "i32", attributes)
-        size.label = self.words[axis]
-        return size
 
     def sample(self, rng, sizes):
         shape = tuple(int(word) if word.isdigit() else sizes[word] for word in self.words)
@@ -101,14 +108,41 @@ def normal(rng, shape):
     return rng.standard_normal(shape)
 
 
-def label(extent):
-    return str(extent) if isinstance(extent, int) else extent.label
-
-
 def op(name, meaning, operands, shape, element=None, attributes="", region=""):
     dialect = "" if "." in name else "stablehlo."
     text = f'"{dialect}{name}"(OPERANDS) {region} {{{attributes}}}'
     return Tensor(text, meaning, operands, shape, element or operands[0].element)
+
+
+def op_with_results(name, meaning, operands, types, attributes="", region=""):
+    """`types` has the shape and the element type of each result, and `meaning` gives them all."""
+    known = {}
+
+    def compute(*values):
+        key = tuple(map(id, values))
+        if key not in known:
+            known[key] = meaning(*values), values  # A value that is kept alive keeps its id.
+        return known[key][0]
+
+    results = [
+        op(name, lambda *x, i=i: compute(*x)[i], operands, shape, element, attributes, region)
+        for i, (shape, element) in enumerate(types)
+    ]
+    for index, result in enumerate(results):
+        result.result_types, result.result_index = [each.type for each in results], index
+    return results
+
+
+def custom_call(target, meaning, operands, types, body=None):
+    """`body` is a Region, which becomes the function that the call names."""
+    attributes = f'call_target_name = "{target}", api_version = 2 : i32'
+    # Equal bodies are one function.
+    name = f"@body{zlib.crc32(body.write('').encode())}" if body else ""
+    attributes += f", called_computations = [{name}]" if body else ""
+    results = op_with_results("custom_call", meaning, operands, types, attributes)
+    for result in results if body else []:
+        result.callee = write_function(f"private {name}", body.arguments, body.results)
+    return results
 
 
 def array(name, values):
@@ -179,10 +213,7 @@ def elementwise(name, meaning, *operands, element=None, attributes=""):
 
 
 def _binary(name, meaning, x, y):
-    result = elementwise(name, meaning, x, like(y, x))
-    if x.label and label(y):
-        result.label = f"{name}({x.label}, {label(y)})"
-    return result
+    return elementwise(name, meaning, x, like(y, x))
 
 
 def maximum(x, y):
@@ -222,13 +253,13 @@ def select(condition, x, y):
     return op("select", np.where, [condition, x, like(y, x)], x.shape, x.element)
 
 
-def walk(results):
-    """All that `results` depend on, with each operand before its user."""
+def walk(results, is_given=lambda _: False):
+    """All that `results` depend on, down to what is given, with each operand before its user."""
     order = {}
 
     def visit(tensor):
         if tensor not in order:
-            for operand in tensor.operands:
+            for operand in [] if is_given(tensor) else (*tensor.operands, *tensor.captured):
                 visit(operand)
             order[tensor] = None
 
@@ -237,14 +268,16 @@ def walk(results):
     return list(order)
 
 
-def write_block(arguments, results, terminator, prefix):
+def write_block(arguments, results, terminator, prefix, outer_names=()):
     """Gives the text of the arguments, and that of the ops."""
-    names = {tensor: f"%{prefix}arg{i}" for i, tensor in enumerate(arguments)}
+    names = dict(outer_names) | {tensor: f"%{prefix}arg{i}" for i, tensor in enumerate(arguments)}
     written = {}  # The results of one op are tensors with the same text and operands.
-    for tensor in walk(results):
+    for tensor in walk(results, names.__contains__):
         if tensor in names:
             continue
         text = tensor.text.replace("OPERANDS", ", ".join(names[x] for x in tensor.operands))
+        regions = (region.write(f"{prefix}r", names) for region in tensor.regions)
+        text = text.replace("REGIONS", ", ".join(regions))
         operand_types = ", ".join(x.type for x in tensor.operands)
         line = f"{len(tensor.result_types)} = {text} : ({operand_types})"
         line += f" -> ({', '.join(tensor.result_types)})"
@@ -256,22 +289,65 @@ def write_block(arguments, results, terminator, prefix):
     return ", ".join(f"{names[x]}: {x.type}" for x in arguments), "\n  ".join(lines)
 
 
+class Region:
+    """The ops that `function(*arguments)` makes. It may use inputs, and what was made before."""
+
+    def __init__(self, function, arguments=()):
+        start = arguments[0].age if arguments else next(_clock)
+        self.arguments, self.results = arguments, function(*arguments)
+
+        def is_outside(x):
+            return x.age < start or isinstance(x, Input)
+
+        tensors = walk(self.results, is_outside)
+        self.captured = [x for x in tensors if is_outside(x) and x not in arguments]
+
+    def write(self, prefix, names=()):
+        outer_names = {x: names[x] for x in self.captured}
+        header, body = write_block(
+            self.arguments, self.results, "stablehlo.return", prefix, outer_names
+        )
+        return f"{{ ^bb0({header}):\n  {body} }}".replace("\n", "\n  ")
+
+    def __call__(self, arguments, captured=()):
+        values = dict(captured) | dict(zip(self.arguments, arguments, strict=True))
+        return evaluate(self.results, values)
+
+
+def on_scalars(function, elements):
+    """Since its ops are elementwise, the region can be called on whole arrays."""
+    return Region(function, [Input("", element) for element in elements])
+
+
 def write_region(function, elements):
-    arguments = [Input("", element) for element in elements]
-    header, body = write_block(arguments, function(*arguments), "stablehlo.return", "inner")
-    return f"({{ ^bb0({header}):\n  {body} }})"
+    return f"({on_scalars(function, elements).write('inner')})"
+
+
+def write_function(name, arguments, results):
+    header, body = write_block(arguments, results, "return", "v")
+    return (
+        f"func.func {name}({header}) -> ({', '.join(x.type for x in results)}) {{\n  {body}\n}}\n"
+    )
+
+
+def _find_callees(results, given):
+    for tensor in walk(results, given.__contains__):
+        if tensor not in given:
+            yield tensor.callee
+            for region in tensor.regions:
+                yield from _find_callees(region.results, region.captured)
 
 
 def write_program(arguments, results):
-    header, body = write_block(arguments, results, "return", "v")
-    return f"func.func @main({header}) -> ({', '.join(x.type for x in results)}) {{\n  {body}\n}}\n"
+    callees = dict.fromkeys(_find_callees(results, arguments))
+    return write_function("@main", arguments, results) + "".join(callees)
 
 
 def evaluate(results, values):
     """Computes `results` in NumPy. `values` has those of the inputs, and gains the rest."""
     with np.errstate(all="ignore"):
-        for tensor in walk(results):
+        for tensor in walk(results, values.__contains__):
             if tensor not in values:
-                value = tensor.meaning(*(values[x] for x in tensor.operands))
+                value = tensor.meaning(*(values[x] for x in (*tensor.operands, *tensor.captured)))
                 values[tensor] = np.asarray(value).astype(tensor.dtype)
     return [values[result] for result in results]

@@ -4,15 +4,17 @@ import math
 
 import numpy as np
 
+from .arithmetic import widen
 from .hlo import (
     FLOATS,
-    NIBBLES,
+    Tensor,
     array,
     broadcast,
     compare,
     convert,
     elementwise,
     iota,
+    maximum,
     minimum,
     op,
     scalar,
@@ -59,32 +61,40 @@ def _stride(extent, stride):
     return extent if stride == 1 else (extent + (stride - 1)) // stride
 
 
+def padded(shape, low, high, interior):
+    def extent(n, before, after, gap):
+        if not isinstance(n, Tensor):
+            return max(n - 1, 0) * gap + n + before + after
+        return (maximum(n + -1, 0) * gap + n if gap else n) + before + after
+
+    return list(map(extent, shape, low, high, interior))
+
+
+def pad_values(x, value, low, high, interior):
+    result = np.full(padded(x.shape, low, high, interior), value)
+    places = [
+        np.arange(n) * (gap + 1) + before
+        for n, before, gap in zip(x.shape, low, interior, strict=True)
+    ]
+    kept = [(at >= 0) & (at < n) for at, n in zip(places, result.shape, strict=True)]
+    result[np.ix_(*map(np.extract, kept, places))] = x[np.ix_(*kept)]
+    return result
+
+
 def pad(x, value, low, high, interior=None):
-    """An axis with interior padding is not empty."""
-    interior = interior or [0] * x.rank
-    edges = list(zip(low, high, interior, strict=True))
-
-    def padded(shape):
-        return [
-            n * (gap + 1) + (before + after - gap) if before or after or gap else n
-            for n, (before, after, gap) in zip(shape, edges, strict=True)
-        ]
-
-    def meaning(x, value):
-        result = np.full(padded(x.shape), value)
-        places = [
-            np.arange(n) * (edge[2] + 1) + edge[0] for n, edge in zip(x.shape, edges, strict=True)
-        ]
-        kept = [(at >= 0) & (at < n) for at, n in zip(places, result.shape, strict=True)]
-        result[np.ix_(*map(np.extract, kept, places))] = x[np.ix_(*kept)]
-        return result
-
+    edges = low, high, interior or [0] * x.rank
     names = "edge_padding_low", "edge_padding_high", "interior_padding"
-    attributes = ", ".join(map(array, names, (low, high, interior)))
-    return op("pad", meaning, [x, scalar(value, x.element)], padded(x.shape), None, attributes)
+    attributes = ", ".join(map(array, names, edges))
+    operands, shape = [x, scalar(value, x.element)], padded(x.shape, *edges)
+    return op("pad", lambda *x: pad_values(*x, *edges), operands, shape, None, attributes)
 
 
-def _clamped(shape, starts, sizes):
+def dynamic_pad(x, value, *edges):
+    operands = [x, scalar(value, x.element), *map(shape_tensor, edges)]
+    return op("dynamic_pad", pad_values, operands, [None] * x.rank)
+
+
+def clamped(shape, starts, sizes):
     firsts = [
         max(0, min(int(start), n - size))
         for start, n, size in zip(starts, shape, sizes, strict=True)
@@ -94,7 +104,7 @@ def _clamped(shape, starts, sizes):
 
 def dynamic_slice(x, starts, sizes):
     def meaning(x, *starts):
-        return x[_clamped(x.shape, starts, sizes)]
+        return x[clamped(x.shape, starts, sizes)]
 
     return op("dynamic_slice", meaning, [x, *starts], sizes, None, array("slice_sizes", sizes))
 
@@ -102,19 +112,19 @@ def dynamic_slice(x, starts, sizes):
 def dynamic_update_slice(x, update, starts):
     def meaning(x, update, *starts):
         result = x.copy()
-        result[_clamped(x.shape, starts, update.shape)] = update
+        result[clamped(x.shape, starts, update.shape)] = update
         return result
 
     return op("dynamic_update_slice", meaning, [x, update, *starts], x.shape)
 
 
-def _numbers(kind, **fields):
+def numbers_of(kind, **fields):
     return f"#stablehlo.{kind}<{', '.join(f'{k} = {v}' for k, v in fields.items() if v != [])}>"
 
 
 def gather(x, indices, sizes, meaning, shape, **numbers):
     """`meaning(x, indices)` gives the result. `numbers` are the dimension numbers."""
-    attributes = f"dimension_numbers = {_numbers('gather', **numbers)}"
+    attributes = f"dimension_numbers = {numbers_of('gather', **numbers)}"
     if all(isinstance(size, int) for size in sizes):
         attributes += f", {array('slice_sizes', sizes)}"
         return op("gather", meaning, [x, indices], shape, None, attributes)
@@ -152,15 +162,8 @@ def scatter(x, indices, updates, combine, meaning, **numbers):
         return result
 
     region = write_region(lambda old, new: [combine(old, new)], [x.element] * 2)
-    attributes = f"scatter_dimension_numbers = {_numbers('scatter', **numbers)}"
+    attributes = f"scatter_dimension_numbers = {numbers_of('scatter', **numbers)}"
     return op("scatter", on_copy, [x, indices, updates], x.shape, None, attributes, region)
-
-
-def _widen(x):
-    """The reference sums floats in f64."""
-    if x.dtype in NIBBLES.values():
-        return x.astype(np.int64)
-    return x if x.dtype.kind in "biuc" else x.astype(np.float64)
 
 
 REDUCERS = {
@@ -176,7 +179,7 @@ REDUCERS = {
 
 def reduce(name, x, axes, init):
     def meaning(x, init):
-        return REDUCERS[name].reduce(_widen(x), tuple(axes), initial=_widen(init)[()])
+        return REDUCERS[name].reduce(widen(x), tuple(axes), initial=widen(init)[()])
 
     region = write_region(lambda a, b: [elementwise(name, None, a, b)], [x.element] * 2)
     operands = [x, scalar(init, x.element)]
@@ -229,7 +232,7 @@ def dot(equation, x, y, element=None):
     free = [letter for letter in left + right if letter not in batch + contracted]
     given = "".join(batch + free)
     extents = dict(zip(right + left, y.shape + x.shape, strict=True))
-    numbers = _numbers(
+    numbers = numbers_of(
         "dot",
         lhs_batching_dimensions=[left.index(letter) for letter in batch],
         rhs_batching_dimensions=[right.index(letter) for letter in batch],
@@ -238,8 +241,7 @@ def dot(equation, x, y, element=None):
     )
 
     def meaning(x, y):
-        wide = np.result_type(_widen(x), np.int64) if x.dtype.kind not in "biu" else np.int64
-        return np.einsum(f"{left},{right}->{given}", x.astype(wide), y.astype(wide), optimize=True)
+        return np.einsum(f"{left},{right}->{given}", widen(x), widen(y), optimize=True) + 0
 
     shape = [extents[letter] for letter in given]
     result = op(

@@ -7,6 +7,7 @@ import numpy as np
 
 import disc
 
+from .arithmetic import bits
 from .hlo import Input, evaluate, walk, write_program
 
 # Empty, one, and both sides of the widths of vectors and of their unrolled groups.
@@ -24,10 +25,6 @@ def cases(names, *rows):
 
 def is_float(values):
     return values.dtype.kind not in "biu"
-
-
-def bits(values):
-    return values.view(f"u{values.itemsize}")
 
 
 def same_bits(actual, expected):

@@ -1,104 +1,239 @@
-"""References for the special functions that NumPy lacks. They need long doubles."""
+"""References for the special functions that NumPy lacks, on arrays of long doubles.
 
-from fractions import Fraction
+Those have too few digits near a zero at a negative argument, where mpmath takes over.
+"""
+
 from functools import cache
-from math import comb, factorial
 
+import mpmath
 import numpy as np
 
-from .test_math import erf
+mpmath.mp.prec = 200
 
-PI = np.arctan(np.longdouble(1)) * 4
-EULER = np.longdouble("0.577215664901532860606512")
-# The positive zero of digamma, as a sum.
-ZERO = 1.4616321449683622, 9.549995429965697e-17
+
+def _to_long(x):
+    if not abs(mpmath.mag(x)) < 2000:
+        return np.longdouble(float(x))
+    return np.longdouble(mpmath.nstr(x, 25))
+
+
+def _long(values):
+    return np.array([_to_long(x) for x in values], np.longdouble)
+
+
+def _exact(values):
+    """Of long doubles that are doubles too."""
+    return np.array([mpmath.mpf(float(x)) for x in values], object)
+
+
+PI, EULER = _long([+mpmath.pi, +mpmath.euler])
+DIGAMMA_ZERO = mpmath.findroot(mpmath.digamma, 1.46)
+_EVEN = range(2, 22, 2)
 
 
 @cache
-def bernoulli(n):
-    return Fraction(-sum(comb(n + 1, k) * bernoulli(k) for k in range(n)), n + 1) if n else 1
+def _series(term, start, stop, step=1):
+    return _long([term(mpmath.mpf(n)) for n in range(start, stop, step)])
 
 
-def wide(fraction):
-    return np.longdouble(str(fraction.numerator)) / np.longdouble(str(fraction.denominator))
+def _polynomial(x, term, *orders):
+    return np.polynomial.polynomial.polyval(x, _series(term, *orders))
+
+
+def _erf_term(n):
+    return (-1) ** n * 2 / mpmath.sqrt(mpmath.pi) / mpmath.factorial(n) / (2 * n + 1)
+
+
+def _small_erf(x):
+    return x * _polynomial(x * x, _erf_term, 0, 22)
+
+
+def _erfc_fraction(x, depth):
+    """Laplace's continued fraction. The square is split, so that its large part is exact."""
+    fraction = x
+    for n in range(depth, 0, -1):
+        fraction = x + n / 2 / fraction
+    high = x.astype(np.float32).astype(x.dtype)
+    return np.exp(-high * high) * np.exp((high - x) * (high + x)) / fraction / np.sqrt(PI)
 
 
 def erfc(x):
-    """Laplace's continued fraction, where the result is small."""
-    size = np.minimum(abs(x), 40)
-    fraction = size
-    for n in range(400, 0, -1):
-        fraction = size + n / 2 / fraction
-    high = size.astype(np.float32).astype(x.dtype)
-    tail = np.exp(-high * high) * np.exp((high - size) * (high + size)) / fraction / np.sqrt(PI)
-    return np.where(size < 1, 1 - erf(x), np.where(x < 0, 2 - tail, tail))
+    size = abs(x)
+    tail = np.piecewise(
+        size,
+        [size < 1, (size >= 1) & (size < 3), (size >= 3) & (size < 40), size >= 40],
+        [
+            lambda x: 1 - _small_erf(x),
+            lambda x: _erfc_fraction(x, 400),
+            lambda x: _erfc_fraction(x, 60),
+            np.longdouble("1e-600"),
+            np.nan,
+        ],
+    )
+    return np.where(x < 0, 2 - tail, tail)
+
+
+def erf(x):
+    return np.piecewise(x, [abs(x) < 1], [_small_erf, lambda x: np.copysign(1 - erfc(abs(x)), x)])
 
 
 def erf_inv(x):
     """Newton's method, on the logarithm of erfc where erf is flat."""
+
+    def small(x):
+        y = x * np.sqrt(PI) / 2
+        for _ in range(4):
+            y = y + (x - _small_erf(y)) * np.exp(y * y) * np.sqrt(PI) / 2
+        return y
+
+    def large(x):
+        y = np.sqrt(-np.log(1 - x))
+        for _ in range(7):
+            rest = erfc(y)
+            y = y + np.log(rest / (1 - x)) * rest * np.exp(y * y) * np.sqrt(PI) / 2
+        return y
+
     size = abs(x)
-    y = np.where(size < 0.5, size, np.sqrt(-np.log(1 - size)))
-    for _ in range(7):
-        rest = erfc(y)
-        miss = np.where(size < 0.5, size - erf(y), np.log(rest / (1 - size)) * rest)
-        y = y + miss * np.exp(y * y) * np.sqrt(PI) / 2
-    return np.copysign(np.where(size == 1, np.inf, y), x)
+    pieces = [size < 0.5, (size >= 0.5) & (size < 1), size == 1]
+    return np.copysign(np.piecewise(size, pieces, [small, large, np.inf, np.nan]), x)
+
+
+def _bessel_term(k):
+    return 1 / (mpmath.factorial(k) * mpmath.factorial(k + 1))
+
+
+def _bessel_tail_term(k):
+    return mpmath.rf(-0.5, k) * mpmath.rf(1.5, k) / mpmath.factorial(k) / 2**k
 
 
 def bessel_i1e(x):
-    size = abs(x)
-    near, far = size / 2, np.ones_like(x)
-    series, asymptote = near, far
-    for k in range(1, 90):
-        near = near * (size * size / (4 * k * (k + 1)))
-        far = far * ((2 * k - 1) ** 2 - 4) / (8 * k * size) * (k < 40)
-        series, asymptote = series + near, asymptote + far
-    return np.copysign(
-        np.where(size < 30, series * np.exp(-size), asymptote / np.sqrt(2 * PI * size)), x
-    )
+    def near(x):
+        return x / 2 * _polynomial(x * x / 4, _bessel_term, 0, 60) * np.exp(-x)
+
+    def far(x):
+        return _polynomial(1 / x, _bessel_tail_term, 0, 30) / np.sqrt(2 * PI * x)
+
+    return np.copysign(np.piecewise(abs(x), [abs(x) < 30], [near, far]), x)
 
 
-def zeta(s, q):
-    """Euler and Maclaurin's formula, for q > -20."""
-    a = q + 60
-    term = s / a
-    series = a / (s - 1) + 0.5
-    for n in range(2, 22, 2):
-        series = series + wide(bernoulli(n) / factorial(n)) * term
-        term = term * (s + n - 1) * (s + n) / (a * a)
-    return sum((q + k) ** -s for k in range(60)) + series * a**-s
+def _is_pole(x):
+    return (x <= 0) & (x == np.rint(x))
 
 
-def _lgamma_of_positive(x):
-    nearest = np.rint(x)
-    r = x - nearest
-    orders = np.arange(2, 36).astype(x.dtype)
-    terms = zip(orders, zeta(orders, np.longdouble(2)), strict=True)
-    small = (1 - EULER) * r + sum((-r) ** k * value / k for k, value in terms)
-    small = small - np.where(nearest < 2, np.log1p(r), 0) - np.where(nearest == 0, np.log(r), 0)
-    small = small + sum(np.where(nearest > k, np.log(r + k), 0) for k in range(2, 20))
-    series = sum(wide(bernoulli(n) / (n * (n - 1))) / x ** (n - 1) for n in range(2, 20, 2))
-    return np.where(nearest <= 20, small, (x - 0.5) * np.log(x) - x + np.log(2 * PI) / 2 + series)
+def _refine_near_zeros(x, result, function):
+    is_near = (x < 0) & (abs(result) < 2**-3)
+    result[is_near] = _long(map(function, _exact(x[is_near])))
+    return result
+
+
+def _lgamma_term(k):
+    return 1 - mpmath.euler if k == 1 else (-1) ** k * mpmath.zeta(k, 2) / k
+
+
+def _stirling_term(n):
+    return mpmath.bernoulli(n) / (n * (n - 1))
 
 
 def lgamma(x):
-    positive = _lgamma_of_positive(abs(x))
-    negative = np.log(PI / abs(x * np.sin(PI * (x - np.rint(x))))) - positive
-    return np.where(np.isinf(x) | (x == 0), np.inf, np.where(x < 0, negative, positive))
+    def small(x):
+        nearest = np.rint(x)
+        r = x - nearest
+        product = np.prod([np.where(nearest > k, r + k, 1) for k in range(2, 20)], 0)
+        below = np.where(nearest < 2, np.log1p(r), 0) + np.where(nearest == 0, np.log(r), 0)
+        return r * _polynomial(r, _lgamma_term, 1, 36) + np.log(product) - below
+
+    def large(x):
+        series = _polynomial(1 / (x * x), _stirling_term, 2, 20, 2) / x
+        return (x - 0.5) * np.log(x) - x + np.log(2 * PI) / 2 + series
+
+    result = np.piecewise(abs(x), [abs(x) < 20], [small, large])
+    result = np.where(x < 0, np.log(PI / abs(x * np.sin(PI * (x - np.rint(x))))) - result, result)
+    result = np.where(np.isinf(x) | _is_pole(x), np.inf, result)
+    return _refine_near_zeros(x, result, lambda x: mpmath.log(abs(mpmath.gamma(x))))
+
+
+def _digamma_term(k):
+    return mpmath.polygamma(k, DIGAMMA_ZERO) / mpmath.factorial(k)
+
+
+def _digamma_tail_term(n):
+    return mpmath.bernoulli(n) / n
 
 
 def digamma(x):
+    def near_zero(x):
+        high = float(DIGAMMA_ZERO)
+        distance = x - high - float(DIGAMMA_ZERO - high)
+        return distance * _polynomial(distance, _digamma_term, 1, 45)
+
+    def elsewhere(x):
+        a = x + 20
+        series = _polynomial(1 / (a * a), _digamma_tail_term, 2, 20, 2) / (a * a)
+        return np.log(a) - 0.5 / a - series - sum(1 / (x + k) for k in range(19, -1, -1))
+
     y = np.where(x < 0, 1 - x, x)
-    a = y + 20
-    series = sum(wide(bernoulli(n) / n) / a**n for n in range(2, 20, 2))
-    result = np.log(a) - 0.5 / a - series - sum(1 / (y + k) for k in range(20))
-    distance, zero = y - ZERO[0] - ZERO[1], np.longdouble(ZERO[0]) + ZERO[1]
-    taylor = -sum((-distance) ** k * zeta(np.longdouble(k + 1), zero) for k in range(1, 45))
-    result = np.where(abs(distance) < 0.5, taylor, result)
+    result = np.piecewise(y, [(y >= 1) & (y < 2)], [near_zero, elsewhere])
     result = np.where(x < 0, result - PI / np.tan(PI * (x - np.rint(x))), result)
-    return np.where((x <= 0) & (x == np.rint(x)), np.nan, result)
+    return _refine_near_zeros(x, np.where(_is_pole(x), np.nan, result), mpmath.digamma)
+
+
+def _zeta_of_positive(s, q):
+    """Euler and Maclaurin's formula, on long doubles or on mpmath's numbers."""
+    factors = [mpmath.bernoulli(n) / mpmath.factorial(n) for n in _EVEN]
+    a = q + 60
+    # Beyond this the series diverges, and the tail is nothing beside the head.
+    bounded = np.minimum(s, 4 * a)
+    term, series = bounded / a, a / (s - 1) + 0.5
+    for n, factor in zip(_EVEN, factors if s.dtype == object else _long(factors), strict=True):
+        series = series + term * factor
+        term = term * (bounded + n - 1) * (bounded + n) / (a * a)
+    return sum(((q + k) ** -s for k in range(59, -1, -1)), series * a**-s)
+
+
+def _zeta(s, q):
+    """With f the fraction of a negative q, the negative terms have sizes from 1 - f to -q."""
+    is_negative = q < 0
+    whole = np.array(
+        [mpmath.floor(x) if q.dtype == object else np.floor(x) for x in q[is_negative]]
+    )
+    result = _zeta_of_positive(s[~is_negative], q[~is_negative])
+    results = np.zeros_like(q)
+    results[~is_negative] = result
+    s, q = s[is_negative], q[is_negative]
+    sign = np.where(s % 2 == 0, 1, -1)
+    nearest = _zeta_of_positive(s, q - whole) + sign * _zeta_of_positive(s, (whole + 1) - q)
+    results[is_negative] = nearest - sign * _zeta_of_positive(s, 1 - q)
+    return results
+
+
+def _scaled_zeta(s, q, is_polygamma):
+    """zeta(s, q), or that of s + 1 times the factorial of s."""
+    order = s + is_polygamma
+    is_even = s % 2 == is_polygamma
+    is_usual = (order > 1) & np.isfinite(s) & np.isfinite(q) & ~_is_pole(q)
+    is_usual &= (q > 0) | (s == np.rint(s))
+    # Long doubles would overflow, or terms cancel.
+    is_hard = (s > 1000) & (is_polygamma | (q < 0))
+    is_hard |= (q < 0) & ~is_even & (abs(q % 1 - 0.5) < 0.05)
+    result = np.where(q == np.inf, 0, np.nan) + np.zeros_like(q)
+
+    easy, hard = is_usual & ~is_hard, is_usual & is_hard
+    result[easy] = _zeta(order[easy], q[easy])
+    exact = _zeta(_exact(s[hard]) + is_polygamma, _exact(q[hard]))
+    if is_polygamma:
+        result[easy] *= np.cumprod(np.arange(1001, dtype=q.dtype).clip(1))[s[easy].astype(int)]
+        exact *= np.array([mpmath.factorial(n) for n in _exact(s[hard])], object)
+    result[hard] = _long(exact)
+    return np.where(_is_pole(q), np.where(is_even, np.inf, np.nan), result)
+
+
+def zeta(s, q):
+    s = np.where(s == np.inf, 1e30, s)
+    return np.where(s == 1, np.inf, np.where(s > 1, _scaled_zeta(s, q, False), np.nan))
 
 
 def polygamma(n, x):
-    scale = np.cumprod(np.arange(100, dtype=x.dtype).clip(1))[n.astype(int)]
-    return np.where(n == 0, digamma(x), (-1) ** (n + 1) * scale * zeta(n + 1, x))
+    is_defined = (n >= 0) & np.isfinite(n) & (n == np.rint(n))
+    result = _scaled_zeta(np.where(is_defined, n, 1), x, True) * np.where(n % 2, 1, -1)
+    result[n == 0] = digamma(x[n == 0])
+    return np.where(is_defined, result, np.nan)

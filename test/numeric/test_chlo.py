@@ -42,7 +42,7 @@ def build_all(build, functions, *operands):
 def samples(rng, element):
     signs = rng.choice([-1, 1], COUNT)
     gaps = signs * 2 ** rng.uniform(-53, 0, COUNT)
-    beside_zeros = rng.choice([-1, 1, 2, special.ZERO[0]], COUNT) + gaps
+    beside_zeros = rng.choice([-1, 1, 2, float(special.DIGAMMA_ZERO)], COUNT) + gaps
     spread = (rng.uniform(-end, end, COUNT) for end in (1, 4, 30))
     overflows = np.array([89.2, 89.5, 710.3, 710.6])
     return join(

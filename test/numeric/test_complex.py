@@ -5,6 +5,8 @@ import pytest
 
 import disc
 
+from .arithmetic import from_parts, part_of
+from .functions import COMPLEX_FUNCTIONS
 from .hlo import (
     COMPLEX,
     Input,
@@ -40,17 +42,6 @@ BOUND = 8  # in epsilons
 
 def gaussian_integers(rng, shape):
     return rng.integers(-4, 5, shape) + 1j * rng.integers(-4, 5, shape)
-
-
-def part_of(element):
-    return element.removeprefix("complex<").removesuffix(">")
-
-
-def from_parts(re, im):
-    """Unlike re + 1j * im, it keeps the signs of zeros."""
-    z = np.empty(np.shape(re), np.result_type(re, np.complex64))
-    z.real, z.imag = re, im
-    return z
 
 
 @pytest.mark.parametrize("element", COMPLEX)
@@ -162,42 +153,10 @@ def test_control_flow(request):
         expected = expected.conj() if count % 2 else np.append(expected * expected, z)
 
 
-def log1p(z):
-    """NumPy's is only log(1 + z)."""
-    small = from_parts(
-        np.log1p(z.real * (2 + z.real) + z.imag**2) / 2, np.arctan2(z.imag, 1 + z.real)
-    )
-    return np.where(abs(z) < 0.5, small, np.log(from_parts(1 + z.real, z.imag)))
-
-
 FAMILIES = {
-    "algebraic": {
-        "abs": np.abs,
-        "sign": lambda z: np.where(z == 0, z, z / abs(z)),
-        "sqrt": np.sqrt,
-        "rsqrt": lambda z: 1 / np.sqrt(z),
-        "cbrt": lambda z: np.cbrt(abs(z)) * np.exp(1j * np.angle(z) / 3),
-        "log": np.log,
-        "log_plus_one": log1p,
-    },
-    "exponential": {
-        "exponential": np.exp,
-        "exponential_minus_one": np.expm1,
-        "sine": np.sin,
-        "cosine": np.cos,
-        "tan": np.tan,
-        "tanh": np.tanh,
-        "chlo.sinh": np.sinh,
-        "chlo.cosh": np.cosh,
-    },
-    "inverse": {
-        "chlo.asin": np.arcsin,
-        "chlo.acos": np.arccos,
-        "chlo.atan": np.arctan,
-        "chlo.asinh": np.arcsinh,
-        "chlo.acosh": np.arccosh,
-        "chlo.atanh": np.arctanh,
-    },
+    "algebraic": "abs sign sqrt rsqrt cbrt log log_plus_one",
+    "exponential": "exponential exponential_minus_one sine cosine tan tanh chlo.sinh chlo.cosh",
+    "inverse": "chlo.asin chlo.acos chlo.atan chlo.asinh chlo.acosh chlo.atanh",
 }
 
 
@@ -255,14 +214,14 @@ def check_errors(program, values, functions, bound=BOUND):
 @pytest.mark.parametrize("family", FAMILIES)
 @pytest.mark.parametrize("element", COMPLEX)
 def test_functions(build, element, family):
-    z, functions = Input("n", element), FAMILIES[family]
+    z = Input("n", element)
     program = build(
         {
             name: elementwise(name, None, z, element=part_of(element) if name == "abs" else None)
-            for name in functions
+            for name in FAMILIES[family].split()
         }
     )
-    check_errors(program, {z: samples(program.rng, z.dtype)}, functions)
+    check_errors(program, {z: samples(program.rng, z.dtype)}, COMPLEX_FUNCTIONS)
 
 
 @pytest.mark.parametrize("element", COMPLEX)
@@ -280,7 +239,7 @@ def test_functions_that_magnify_errors(build, element):
     functions = {
         "power": np.power,
         "atan2": lambda y, x: -1j * np.log((x + 1j * y) / np.sqrt(x * x + y * y)),
-        "logistic": lambda z, _: 1 / (1 + np.exp(-z)),
+        "logistic": lambda z, _: COMPLEX_FUNCTIONS["logistic"](z),
     }
     z, w = Input("n", element), Input("n", element)
     program = build(

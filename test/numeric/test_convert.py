@@ -1,46 +1,13 @@
 """Conversions between every two element types, and copies, which keep every bit."""
 
-import math
-from fractions import Fraction
-
-import ml_dtypes
 import numpy as np
 import pytest
 
-from .hlo import FLOATS, TYPES, Input, compare, convert, elementwise, iota, select
+from .arithmetic import bitcast, cast
+from .hlo import FLOATS, TYPES, Input, compare, convert, iota, select
 from .ops import reverse
 from .program import LENGTHS, identical, same_bits
 from .values import any_bits, any_values, copyable, edge_values, without_subnormals
-
-
-def round_once(x, dtype):
-    """NumPy rounds twice on the way to some types, so this uses exact fractions."""
-    if x == 0 or not math.isfinite(x):
-        return float(x)
-    info = ml_dtypes.finfo(dtype)
-    exponent = abs(x).bit_length() if isinstance(x, int) else math.frexp(x)[1]
-    unit = Fraction(2) ** (max(exponent - 1, info.minexp) - info.nmant)
-    rounded = abs(round(Fraction(x) / unit) * unit)
-    return math.copysign(rounded if rounded <= float(info.max) else math.inf, x)
-
-
-def saturate(x, dtype):
-    info = np.iinfo(dtype)
-    return 0 if math.isnan(x) else int(max(info.min, min(x, info.max)))
-
-
-def conversion(source, target):
-    dtype = TYPES[target]
-
-    def meaning(x):
-        values = x.astype(float if source in FLOATS else x.dtype).tolist()
-        if target in FLOATS:
-            return np.array([round_once(value, dtype) for value in values])
-        if source in FLOATS and target != "i1":
-            return np.array([saturate(value, dtype) for value in values], dtype)
-        return x
-
-    return meaning
 
 
 def near_boundaries(element):
@@ -64,7 +31,7 @@ def near_boundaries(element):
 @pytest.mark.parametrize("source", TYPES)
 def test_convert(build, source):
     x = Input("n", source)
-    program = build({target: convert(x, target, conversion(source, target)) for target in TYPES})
+    program = build({target: cast(x, target) for target in TYPES})
     samples = [any_values(program.rng, length, source) for length in (0, 1, 19, 500)]
     for values in (edge_values(source), near_boundaries(source), *samples):
         program.check_values({x: values}, identical)
@@ -82,9 +49,7 @@ def test_a_conversion_inside_a_kernel_still_rounds(build):
 def test_bitcast(build):
     inputs = {element: Input("n", element) for element in TYPES if element != "i1"}
     results = {
-        f"{source} to {target}": elementwise(
-            "bitcast_convert", lambda x, dtype=TYPES[target]: x.view(dtype), x, element=target
-        )
+        f"{source} to {target}": bitcast(x, target)
         for source, x in inputs.items()
         for target in inputs
         if TYPES[source].itemsize == TYPES[target].itemsize

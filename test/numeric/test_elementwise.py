@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from .arithmetic import apply, clamp, tables, total_order
 from .hlo import (
     FLOATS,
     RELATIONS,
@@ -15,113 +16,8 @@ from .hlo import (
     normal,
     select,
 )
-from .program import LENGTHS, bits, close, grid, identical
+from .program import LENGTHS, close, grid, identical
 from .values import any_values, edge_values, pairs
-
-
-def total_order(x):
-    magnitude = (bits(x) << 1 >> 1).astype(np.int64)
-    return np.where(np.signbit(x), -1 - magnitude, magnitude)
-
-
-def choose(relation):
-    """The maximum or the minimum, which gives a NaN if there is one, and orders zeros."""
-
-    def meaning(x, y):
-        chosen = np.where(relation(total_order(x), total_order(y)), x, y)
-        return np.where(np.isnan(x), x, np.where(np.isnan(y), y, chosen))
-
-    return meaning
-
-
-def round_away(x):
-    whole = np.trunc(x)
-    return np.where(abs(x - whole) >= 0.5, whole + np.sign(x), whole)
-
-
-FLOAT_UNARY = {
-    "negate": np.negative,
-    "abs": np.abs,
-    "sign": lambda x: np.where(x == 0, x, np.sign(x)),
-    "ceil": np.ceil,
-    "floor": np.floor,
-    "round_nearest_even": np.rint,
-    "round_nearest_afz": round_away,
-    "sqrt": np.sqrt,
-}
-FLOAT_BINARY = {
-    "add": np.add,
-    "subtract": np.subtract,
-    "multiply": np.multiply,
-    "divide": np.divide,
-    "remainder": np.fmod,
-    "maximum": choose(np.greater),
-    "minimum": choose(np.less),
-}
-BOOL_BINARY = {
-    "add": np.logical_or,
-    "maximum": np.logical_or,
-    "or": np.logical_or,
-    "multiply": np.logical_and,
-    "minimum": np.logical_and,
-    "and": np.logical_and,
-    "xor": np.logical_xor,
-}
-
-
-def integer_tables(dtype):
-    """Unary and binary ops, defined on Python's unbounded integers and then wrapped."""
-    width = dtype.itemsize * 8
-    modulus = 1 << width
-
-    def signed(x):
-        return (x + modulus // 2) % modulus - modulus // 2
-
-    def quotient(x, y):
-        return abs(x) // abs(y) * (1 if (x < 0) == (y < 0) else -1) if y else -1
-
-    def shift(y):
-        return min(y % modulus, width)
-
-    unary = {
-        "negate": lambda x: -x,
-        "not": lambda x: ~x,
-        "popcnt": lambda x: (x % modulus).bit_count(),
-        "count_leading_zeros": lambda x: width - (x % modulus).bit_length(),
-    }
-    if dtype.kind == "i":
-        unary |= {"abs": abs, "sign": lambda x: (x > 0) - (x < 0)}
-    binary = {
-        "add": lambda x, y: x + y,
-        "subtract": lambda x, y: x - y,
-        "multiply": lambda x, y: x * y,
-        "divide": quotient,
-        "remainder": lambda x, y: x - y * quotient(x, y),
-        "power": lambda x, y: pow(x, abs(y), modulus) if y >= 0 or abs(x) == 1 else 0,
-        "maximum": max,
-        "minimum": min,
-        "and": lambda x, y: x & y,
-        "or": lambda x, y: x | y,
-        "xor": lambda x, y: x ^ y,
-        "shift_left": lambda x, y: x << shift(y),
-        "shift_right_logical": lambda x, y: x % modulus >> shift(y),
-        "shift_right_arithmetic": lambda x, y: signed(x) >> shift(y),
-    }
-
-    def wrapping(function):
-        def meaning(*operands):
-            exact = map(function, *(operand.tolist() for operand in operands))
-            return np.array([value % modulus for value in exact], np.uint64)
-
-        return meaning
-
-    return [{name: wrapping(f) for name, f in table.items()} for table in (unary, binary)]
-
-
-def tables(element):
-    if element == "i1":
-        return {"not": np.logical_not}, BOOL_BINARY
-    return (FLOAT_UNARY, FLOAT_BINARY) if element in FLOATS else integer_tables(TYPES[element])
 
 
 @pytest.mark.parametrize("element", TYPES)
@@ -132,11 +28,7 @@ def test_exact_ops(build, element):
     results |= {name: elementwise(name, meaning, x, y) for name, meaning in binary.items()}
     results |= {direction: compare(direction, x, y) for direction in RELATIONS}
     results["select"] = select(compare("LT", x, z), x, y)
-
-    def clamp(low, x, high):
-        return binary["minimum"](binary["maximum"](x, low).astype(x.dtype), high)
-
-    results["clamp"] = elementwise("clamp", clamp, y, x, z)
+    results["clamp"] = clamp(y, x, z)
     if element in FLOATS:
         results["is_finite"] = elementwise("is_finite", np.isfinite, x, element="i1")
         for direction in RELATIONS:
@@ -166,10 +58,8 @@ def near_ties(rng, dtype):
 @pytest.mark.parametrize("element", ["f32", "f64"])
 def test_quotients_and_roots_round_correctly(build, element):
     x, y = Input("n", element), Input("n", element)
-    results = {
-        name: elementwise(name, FLOAT_BINARY[name], x, y) for name in ("divide", "remainder")
-    }
-    program = build(results | {"sqrt": elementwise("sqrt", np.sqrt, x)})
+    results = {name: apply(name, x, y) for name in ("divide", "remainder")}
+    program = build(results | {"sqrt": apply("sqrt", x)})
     # The roots of the neighbours of 1 and 4 are near ties too.
     steps = np.arange(-40, 40, dtype=x.dtype) * np.finfo(x.dtype).eps / 2
     neighbours = np.concatenate([1 + steps, 4 + 4 * steps])

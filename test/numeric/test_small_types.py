@@ -4,6 +4,7 @@ import ml_dtypes
 import numpy as np
 import pytest
 
+from .arithmetic import apply, bitcast, bits, reduce_precision, tables, width
 from .hlo import (
     ALL_TYPES,
     BYTE_FLOATS,
@@ -16,10 +17,9 @@ from .hlo import (
     convert,
     elementwise,
     like,
-    op,
 )
 from .ops import dot, reduce, reverse, scatter, take, total
-from .program import bits, grid, identical, same_bits
+from .program import grid, identical, same_bits
 from .values import any_values, edge_values, pairs
 
 
@@ -31,45 +31,12 @@ def as_floats(matches):
     return lambda actual, expected: matches(actual.astype(float), expected.astype(float))
 
 
-def signed(x):
-    return ((x & 15) ^ 8) - 8
-
-
-def quotient(x, y):
-    return np.where(y == 0, -1, np.trunc(x / np.where(y == 0, 1, y))).astype(int)
-
-
-UNARY = {
-    "negate": np.negative,
-    "not": np.invert,
-    "popcnt": lambda x: np.bitwise_count(x & 15),
-    "count_leading_zeros": lambda x: 4 - np.frexp(x & 15)[1],
-}
-BINARY = {
-    "add": np.add,
-    "subtract": np.subtract,
-    "multiply": np.multiply,
-    "divide": quotient,
-    "remainder": lambda x, y: x - y * quotient(x, y),
-    "power": lambda x, y: np.where((y < 0) & (abs(x) != 1), 0, x ** abs(y)),
-    "maximum": np.maximum,
-    "minimum": np.minimum,
-    "xor": np.bitwise_xor,
-    "shift_left": lambda x, y: x << (y & 15),
-    "shift_right_logical": lambda x, y: (x & 15) >> (y & 15),
-    "shift_right_arithmetic": lambda x, y: signed(x) >> (y & 15),
-}
-
-
 @pytest.mark.parametrize("element", NIBBLES)
 def test_nibble_arithmetic(build, element):
-    def apply(name, meaning, *operands):
-        return elementwise(name, lambda *x: meaning(*(each.astype(int) for each in x)), *operands)
-
     x, y = Input("n", element), Input("n", element)
-    unary = UNARY | ({"abs": np.abs, "sign": np.sign} if element == "i4" else {})
-    results = {name: apply(name, meaning, x) for name, meaning in unary.items()}
-    results |= {name: apply(name, meaning, x, y) for name, meaning in BINARY.items()}
+    unary, binary = tables(element)
+    results = {name: apply(name, x) for name in unary}
+    results |= {name: apply(name, x, y) for name in binary}
     # An intermediate wraps too, before it is ever stored.
     results |= {f"wide {name}": convert(value, "i32") for name, value in results.items()}
     results |= {"less": compare("LT", x, y), "constant": compare("LT", x, 13)}
@@ -163,28 +130,11 @@ def test_schedules(build, element):
     build(results).check(grid(n=[1, 9], m=[0, 3, 35]))
 
 
-def reduced(x, exponent_bits, fraction_bits):
-    """Only for normal numbers."""
-    info = ml_dtypes.finfo(x.dtype)
-    fraction, exponent = np.frexp(x.astype(float))
-    digits = min(fraction_bits, info.nmant) + 1
-    y = np.ldexp(np.rint(np.ldexp(fraction, digits)), exponent - digits)
-    if exponent_bits < info.nexp:
-        top = 2 ** (exponent_bits - 1)
-        y = np.where(abs(y) >= 2.0**top, y * np.inf, np.where(abs(y) < 2.0 ** (2 - top), y * 0, y))
-    return y
-
-
 @pytest.mark.parametrize("element", [*FLOATS, *BYTE_FLOATS])
 def test_reduce_precision_and_next_after(build, element):
     x = Input("n", element)
     results = {
-        f"e{e}m{m}": elementwise(
-            "reduce_precision",
-            lambda x, e=e, m=m: reduced(x, e, m),
-            x,
-            attributes=f"exponent_bits = {e} : i32, mantissa_bits = {m} : i32",
-        )
+        f"e{e}m{m}": reduce_precision(x, e, m)
         for e, m in [(1, 1), (3, 2), (5, 1), (5, 10), (8, 7), (8, 23), (11, 52), (40, 90)]
     }
     program = build(results)
@@ -207,26 +157,6 @@ def test_reduce_precision_and_next_after(build, element):
         lambda actual, expected: (
             same_bits(actual, expected) | (np.isnan(actual) & np.isnan(expected))
         ),
-    )
-
-
-def width(element):
-    return 1 if element == "i1" else 4 if element in NIBBLES else 8 * ALL_TYPES[element].itemsize
-
-
-def bitcast(x, element):
-    """Between widths."""
-    ratio = width(x.element) // width(element)
-
-    def meaning(values):
-        size = values.itemsize
-        flat = np.unpackbits(values.copy().view(np.uint8).reshape(-1, size), 1, bitorder="little")
-        regrouped = flat[:, : width(x.element)].reshape(-1, width(element))
-        packed = np.packbits(regrouped, 1, bitorder="little").view(ALL_TYPES[element])
-        return packed.reshape((*values.shape, ratio) if ratio else values.shape[:-1])
-
-    return op(
-        "bitcast_convert", meaning, [x], (*x.shape, ratio) if ratio else x.shape[:-1], element
     )
 
 

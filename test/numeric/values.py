@@ -3,8 +3,8 @@
 import ml_dtypes
 import numpy as np
 
+from .arithmetic import bits
 from .hlo import FLOATS, TYPES
-from .program import bits
 
 
 def edge_values(element):
