@@ -7,6 +7,7 @@ target_sources(MlirHlo PRIVATE
   FloatFormats.cpp
   Fold.cpp
   IndexEmitter.cpp
+  IndexedWindows.cpp
   MathExponential.cpp
   MathGamma.cpp
   MathHyperbolic.cpp

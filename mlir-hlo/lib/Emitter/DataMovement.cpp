@@ -3,6 +3,7 @@
 #include "mlir-hlo/Dialect/mhlo/Shapes.h"
 #include "mlir-hlo/Emitter/Arithmetic.h"
 #include "mlir-hlo/Emitter/ElementEmitter.h"
+#include "mlir-hlo/Emitter/IndexedWindows.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -218,65 +219,16 @@ Value ElementEmitter::emitDynamicUpdateSlice(mhlo::DynamicUpdateSliceOp op,
       emit(op.getOperand(), index));
 }
 
-namespace {
-/// What gather and scatter have in common: windows of an operand, one for each
-/// vector in a tensor of start indices.
-struct Windows {
-  Value operand;
-  Value starts;
-  int64_t vectorDim;
-  /// The dimensions of the gathered or scattered tensor that run in a window.
-  ArrayRef<int64_t> windowDims;
-  /// The dimensions of the operand in which a window has no extent.
-  ArrayRef<int64_t> collapsedDims;
-  ArrayRef<int64_t> operandBatchDims;
-  ArrayRef<int64_t> startsBatchDims;
-
-  /// The index in `starts` of entry `component` of the vector for `index`.
-  Index getStartsIndex(ArrayRef<Expr> index, int64_t component) const {
-    Index result = select(index, getOtherDims(index.size(), windowDims));
-    if (result.size() < getShape(starts).size())
-      result.insert(result.begin() + vectorDim, component);
-    return result;
-  }
-
-  /// Spreads the window's entries of `values` over the operand's dimensions.
-  Index spread(ArrayRef<Expr> values, const Expr &collapsed) const {
-    Index result(getShape(operand).size(), collapsed);
-    for (auto [to, from] : llvm::zip_equal(
-             getOtherDims(result.size(), collapsedDims, operandBatchDims),
-             windowDims))
-      result[to] = values[from];
-    return result;
-  }
-
-  /// The index in the operand, if the window for `index` starts at 0.
-  Index getUnshiftedIndex(ArrayRef<Expr> index) const {
-    Index result = spread(index, 0);
-    Index startsIndex = getStartsIndex(index, 0);
-    for (auto [to, from] : llvm::zip_equal(operandBatchDims, startsBatchDims))
-      result[to] = startsIndex[from];
-    return result;
-  }
-};
-} // namespace
-
 Value ElementEmitter::emitGather(mhlo::GatherOp op, ArrayRef<Expr> index) {
   auto dims = op.getDimensionNumbers();
-  Windows windows{op.getOperand(),
-                  op.getStartIndices(),
-                  dims.getIndexVectorDim(),
-                  dims.getOffsetDims(),
-                  dims.getCollapsedSliceDims(),
-                  dims.getOperandBatchingDims(),
-                  dims.getStartIndicesBatchingDims()};
+  IndexedWindows windows(op);
   Shape shape = getShape(op.getOperand());
   Shape sizes = windows.spread(getShape(op.getType()), 1);
   Index inner = windows.getUnshiftedIndex(index);
   for (auto [component, dim] : llvm::enumerate(dims.getStartIndexMap()))
     inner[dim] += emitClampedStart(
         windows.starts,
-        windows.getStartsIndex(index, static_cast<int64_t>(component)),
+        windows.getStartsIndex(index, component),
         shape[dim] - sizes[dim]);
   return emit(op.getOperand(), inner);
 }
@@ -285,19 +237,13 @@ void ElementEmitter::forScatterTarget(
     mhlo::ScatterOp scatter, ArrayRef<Expr> index,
     function_ref<void(ArrayRef<Expr>)> apply) {
   auto dims = scatter.getScatterDimensionNumbers();
-  Windows windows{scatter.getInputs().front(),
-                  scatter.getScatterIndices(),
-                  dims.getIndexVectorDim(),
-                  dims.getUpdateWindowDims(),
-                  dims.getInsertedWindowDims(),
-                  dims.getInputBatchingDims(),
-                  dims.getScatterIndicesBatchingDims()};
+  IndexedWindows windows(scatter);
   Index target = windows.getUnshiftedIndex(index);
   for (auto [component, dim] :
        llvm::enumerate(dims.getScatterDimsToOperandDims()))
     target[dim] += indices.bind(emitDataAsIndex(
         windows.starts,
-        windows.getStartsIndex(index, static_cast<int64_t>(component))));
+        windows.getStartsIndex(index, component)));
 
   emitIf(emitIsInside(target, getShape(windows.operand)), [&] {
     apply(target);

@@ -12,6 +12,7 @@ target_sources(MlirHlo PRIVATE
   NormalizeContractions.cpp
   Pipeline.cpp
   RecognizeScans.cpp
+  RegularGathers.cpp
   ScatterSliceUpdates.cpp
   Simplify.cpp
   SortKeys.cpp

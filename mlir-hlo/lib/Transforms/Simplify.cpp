@@ -1,3 +1,4 @@
+#include "RegularGathers.h"
 #include "mlir-hlo/Analysis/OpKinds.h"
 #include "mlir-hlo/Dialect/mhlo/Shapes.h"
 #include "mlir-hlo/Symbolic/Indexing.h"
@@ -167,6 +168,7 @@ struct SimplifyPass : impl::SimplifyPassBase<SimplifyPass> {
         .add(reshapeUnitTranspose)
         .add(multiplyByReciprocalSum)
         .add(removeReductionOfOne)
+        .add(viewRegularGather)
         .add(removeMaxWithLowest);
     // Merging constants would move those of a reducer out of its body.
     if (failed(applyPatternsGreedily(

@@ -163,3 +163,21 @@ func.func @reduction_of_one(%x: tensor<5x1xi1>, %init: tensor<i1>) -> (tensor<5x
   %1 = mhlo.reduce(%x init: %init) applies mhlo.and across dimensions = [1] : (tensor<5x1xi1>, tensor<i1>) -> tensor<5xi1>
   return %0, %1 : tensor<5xi1>, tensor<5xi1>
 }
+
+!rows = tensor<?x9xf32, #mhlo.shape<[s0, 9]>>
+!picked = tensor<?x4xf32, #mhlo.shape<[s0, 4]>>
+#columns = #mhlo.gather<offset_dims = [0], collapsed_slice_dims = [1], start_index_map = [1], index_vector_dim = 1>
+
+// Columns 0, 2, 4, 6 are a view. Columns 0, 3, 6, 9 are not, since 9 is clamped.
+// CHECK-LABEL: @regular_gather
+// CHECK: mhlo.unfold %arg1, dims = [0, 1], steps = [1, 2]
+// CHECK: mhlo.gather
+func.func @regular_gather(%n: index, %x: !rows) -> (!picked, !picked) {
+  mhlo.symbol s0 = %n
+  %i = mhlo.iota dim = 0 : tensor<4xi32>
+  %twice = mhlo.add %i, %i : tensor<4xi32>
+  %0 = "mhlo.gather"(%x, %twice) <{dimension_numbers = #columns, slice_sizes = array<i64: -9223372036854775808, 1>}> : (!rows, tensor<4xi32>) -> !picked
+  %thrice = mhlo.add %twice, %i : tensor<4xi32>
+  %1 = "mhlo.gather"(%x, %thrice) <{dimension_numbers = #columns, slice_sizes = array<i64: -9223372036854775808, 1>}> : (!rows, tensor<4xi32>) -> !picked
+  return %0, %1 : !picked, !picked
+}
