@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from .hlo import Input, between, maximum
+from .hlo import Input, between, iota, maximum
 from .ops import clamp_index, gather, scatter, take, total
 from .program import grid
 
@@ -154,3 +154,22 @@ def test_scatter_points_and_batches(build):
         "batches": scatter(x, along, Input("n k"), add, add_along_rows, **batch_numbers),
     }
     build(results).check(SIZES)
+
+
+def test_gathers_in_even_steps(build):
+    """These become views, unless an index needs clamping."""
+    x, wide = Input("n m", fill=DISTINCT), Input("n 41", fill=DISTINCT)
+    m = x.shape[1]
+    frames = iota([7, 9], 0) * 5 + iota([7, 9], 1)
+    results = {
+        "even": take(x, iota([(m + 1) // 2], 0) * 2, 1),
+        "odd": take(x, iota([m // 2], 0) * 2 + 1, 1),
+        "backwards": take(x, iota([m], 0) * -1 + (m + -1), 1),
+        "static backwards": take(wide, iota([13], 0) * -3 + 38, 1),
+        "overlapping": take(wide, frames + 1, 1),
+        "repeated": take(wide, iota([3, 9], 1), 1),
+        "clamped above": take(x, iota([m], 0) * 2, 1),
+        "clamped below": take(wide, iota([9], 0) + -1, 1),
+        "squares": take(wide, iota([6], 0) * iota([6], 0), 1),
+    }
+    build(results).check(grid(n=[0, 1, 5], m=[1, 2, 8, 19, 70, 131]))

@@ -161,3 +161,20 @@ def test_elements_of_each_size(build):
         results[f"reverse {element}"] = reverse(x, [1])
         results[f"pad {element}"] = pad(concatenate([x, x], 1), 1, [1, 2], [0, 3])
     build(results).check(MATRICES)
+
+
+@pytest.mark.parametrize("element", ["f32", "i8"])
+def test_short_patterns_along_a_row(build, element):
+    """The CPU loads and stores these as whole vectors, and shuffles their lanes."""
+    x, y = tensor("n m", element), tensor("n m", element)
+    n, m = x.shape
+    results = {"reversed": reverse(x, [1])}
+    for period in 2, 3, 4:
+        parts = [reshape(part, [n, m, 1]) for part in (x, y, x + y, x - y)[:period]]
+        groups = tensor(f"n m {period}", element)
+        results |= {
+            f"stack {period}": concatenate(parts, 2),
+            f"last of {period}": window(groups, [0, 0, period - 1], [n, m, period]),
+            f"interior {period}": pad(x, 1, [0, 1], [0, 1], [0, period - 1]),
+        }
+    build(results).check([*FILLED, {"n": 2, "m": 4099}])

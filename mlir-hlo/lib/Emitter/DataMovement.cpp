@@ -226,10 +226,9 @@ Value ElementEmitter::emitGather(mhlo::GatherOp op, ArrayRef<Expr> index) {
   Shape sizes = windows.spread(getShape(op.getType()), 1);
   Index inner = windows.getUnshiftedIndex(index);
   for (auto [component, dim] : llvm::enumerate(dims.getStartIndexMap()))
-    inner[dim] += emitClampedStart(
-        windows.starts,
-        windows.getStartsIndex(index, component),
-        shape[dim] - sizes[dim]);
+    inner[dim] += emitClampedStart(windows.starts,
+                                   windows.getStartsIndex(index, component),
+                                   shape[dim] - sizes[dim]);
   return emit(op.getOperand(), inner);
 }
 
@@ -242,8 +241,7 @@ void ElementEmitter::forScatterTarget(
   for (auto [component, dim] :
        llvm::enumerate(dims.getScatterDimsToOperandDims()))
     target[dim] += indices.bind(emitDataAsIndex(
-        windows.starts,
-        windows.getStartsIndex(index, component)));
+        windows.starts, windows.getStartsIndex(index, component)));
 
   emitIf(emitIsInside(target, getShape(windows.operand)), [&] {
     apply(target);

@@ -62,15 +62,15 @@ static std::optional<Expr> evaluate(Value tensor, Index index, int &budget) {
 }
 
 /// The index in the operand of the element at `index`, if no start is clamped.
-static std::optional<Index> getGatheredIndex(GatherOp op, ArrayRef<Expr> index) {
+static std::optional<Index> getGatheredIndex(GatherOp op,
+                                             ArrayRef<Expr> index) {
   GatherDimensionNumbersAttr dims = op.getDimensionNumbers();
   IndexedWindows windows(op);
   Index gathered = windows.getUnshiftedIndex(index);
   for (auto [component, dim] : llvm::enumerate(dims.getStartIndexMap())) {
     int budget = 32;
     std::optional<Expr> start = evaluate(
-        windows.starts,
-        windows.getStartsIndex(index, component), budget);
+        windows.starts, windows.getStartsIndex(index, component), budget);
     if (!start)
       return std::nullopt;
     gathered[dim] += *start;
@@ -152,7 +152,8 @@ LogicalResult viewRegularGather(GatherOp op, PatternRewriter &rewriter) {
   Value source = op.getOperand();
   if (!reversed.empty())
     source = ReverseOp::create(builder, source.getType(), source, reversed);
-  rewriter.replaceOp(op, builder.unfold(dropFirst(builder, source, starts), axes));
+  rewriter.replaceOp(op,
+                     builder.unfold(dropFirst(builder, source, starts), axes));
   return success();
 }
 

@@ -1,0 +1,121 @@
+"""Windows that cover prefixes or suffixes, and reducers whose order matters."""
+
+import numpy as np
+
+from .hlo import (
+    Input,
+    array,
+    between,
+    op_with_results,
+    reshape,
+    scalar,
+    shape_tensor,
+    write_region,
+)
+from .program import LENGTHS, cases, close, grid
+
+LARGE = cases("n m", (3, 20011), (20011, 3), (1, 70001), (700, 70), (70, 1100))
+MATRICES = [*grid(n=[1, 3, 17], m=LENGTHS[1:]), *LARGE]
+
+
+def scan(inputs, inits, body, meaning, axis, *, is_reversed=False, shift=0):
+    """As JAX writes it. `shift` leaves that many of the latest elements out, as TensorFlow may."""
+    x = inputs[0]
+    sizes, padding, ones = [1] * x.rank, [0] * 2 * x.rank, shape_tensor([1] * x.rank)
+    sizes[axis] = x.shape[axis]
+    padding[2 * axis + is_reversed] = x.shape[axis] + (shift - 1)
+    padding[2 * axis + (not is_reversed)] = -shift
+    operands = [*inputs, *(scalar(init, x.element) for init in inits), shape_tensor(sizes)]
+    operands += [ones, ones, ones, reshape(shape_tensor(padding), [x.rank, 2])]
+    return op_with_results(
+        "mhlo.dynamic_reduce_window",
+        lambda *values: meaning(*values[: len(inputs)]),
+        operands,
+        [(x.shape, x.element)] * len(inputs),
+        region=write_region(body, [x.element] * 2 * len(inputs)),
+    )
+
+
+def cumsum(x, axis, *, init=0, is_reversed=False, shift=0):
+    def meaning(x):
+        x = np.flip(x, axis) if is_reversed else x
+        sums = init + np.cumsum(x.astype(np.float64), axis) - shift * x
+        return [np.flip(sums, axis) if is_reversed else sums]
+
+    options = {"is_reversed": is_reversed, "shift": shift}
+    return scan([x], [init], lambda a, b: [a + b], meaning, axis, **options)[0]
+
+
+def compose(a, b, c, d):
+    """Applies `a * x + b` and then `c * x + d`, which is associative but does not commute."""
+    return [a * c, b * c + d]
+
+
+def compose_prefixes(slopes, offsets, axis, is_reversed=False):
+    step = -1 if is_reversed else 1
+    maps = np.moveaxis(np.stack([slopes, offsets]), axis + 1, 1)[:, ::step].copy()
+    for gap in 2 ** np.arange(maps.shape[1].bit_length()):
+        earlier, later = (maps[:, :-gap], maps[:, gap:])[::step]
+        maps[:, gap:] = compose(*earlier, *later)
+    return np.moveaxis(maps[:, ::step], 1, axis + 1)
+
+
+def linear_maps():
+    """Odd slopes never multiply to 0, so every map counts."""
+    odd = Input("n m", "i32", lambda rng, shape: 2 * between(-4, 4)(rng, shape) + 1)
+    return [odd, Input("n m", "i32")]
+
+
+def test_sums(build):
+    x = Input("n m")
+    results = {
+        "rows": cumsum(x * 2, 1) - x,
+        "columns": cumsum(x, 0, init=100),
+        "reversed rows": cumsum(x, 1, is_reversed=True),
+        "exclusive": cumsum(x, 1, init=7, shift=1),
+        "reversed exclusive": cumsum(x, 0, is_reversed=True, shift=1),
+        "static": cumsum(Input("n 5"), 1),
+    }
+    build(results).check(MATRICES)
+
+
+def test_empty_lines(build):
+    build({"sums": cumsum(Input("n m"), 1)}).check(cases("n m", (0, 5), (0, 70001)))
+
+
+def test_scans_keep_the_order(build):
+    maps, results = linear_maps(), {}
+    for axis, is_reversed in (0, True), (1, False), (1, True):
+
+        def meaning(*values, axis=axis, is_reversed=is_reversed):
+            return compose_prefixes(*values, axis, is_reversed)
+
+        scanned = scan(maps, [1, 0], compose, meaning, axis, is_reversed=is_reversed)
+        results[f"{axis} {is_reversed}"] = scanned[1]
+    build(results).check(MATRICES)
+
+
+def test_reductions_keep_the_order(build):
+    maps, results = linear_maps(), {}
+    for axis in 0, 1:
+        results[axis] = op_with_results(
+            "reduce",
+            lambda a, b, *_, axis=axis: compose_prefixes(a, b, axis).take(-1, axis + 1),
+            [*maps, scalar(1), scalar(0)],
+            [([maps[0].shape[1 - axis]], "i32")] * 2,
+            array("dimensions", [axis]),
+            write_region(compose, ["i32"] * 4),
+        )[1]
+    build(results).check(MATRICES)
+
+
+def test_long_scans_are_linear_and_stay_accurate(build):
+    """Taken literally, these windows would need hours. A running total is off by percents."""
+    x = Input("n m", fill=lambda _, shape: np.full(shape, 0.1))
+    program = build({axis: cumsum(x, axis) for axis in (0, 1)})
+    program.check(cases("n m", (1, 3_000_001), (1_000_001, 2)), close(2e-5))
+
+
+def test_narrow_floats_accumulate_in_f32(build):
+    results = {axis: cumsum(Input("n m", "bf16", between(0, 1)), axis) for axis in (0, 1)}
+    build(results).check(cases("n m", (7, 19), (3, 20011), (9001, 3)))
