@@ -113,31 +113,64 @@ SmallVector<Value> SortRewriter::emitFirst(const Expr &count, bool fromEnd) {
 // Slices
 //===----------------------------------------------------------------------===//
 
-static std::optional<Expr> getKnownStart(Value start) {
-  Type element = getElementTypeOrSelf(start);
-  if (auto sizes = start.getDefiningOp<SizesOp>();
-      sizes && element.isSignlessInteger(64))
-    return sizes.getValues().front();
-  if (auto elements = getConstantElements(start);
-      elements && element.isSignlessInteger())
+/// The one integer in `tensor`, if symbols give it and nothing wraps.
+static std::optional<Expr> evaluate(Value tensor, const Facts &facts) {
+  Operation *op = tensor.getDefiningOp();
+  Type element = getElementTypeOrSelf(tensor);
+  if (!op || !element.isSignlessInteger())
+    return std::nullopt;
+  if (isa<BroadcastInDimOp, ReshapeOp>(op))
+    return evaluate(op->getOperand(0), facts);
+  if (std::optional<Shape> elements = getConstantElements(tensor))
     return elements->front();
-  return std::nullopt;
+
+  std::optional<Expr> value;
+  if (auto sizes = dyn_cast<SizesOp>(op))
+    value = sizes.getValues().front();
+  else if (isa<AddOp>(op))
+    if (std::optional<Shape> shift = getConstantElements(op->getOperand(1)))
+      if (std::optional<Expr> base = evaluate(op->getOperand(0), facts))
+        value = *base + shift->front();
+  unsigned width = element.getIntOrFloatBitWidth();
+  if (!value || width == 64)
+    return value;
+  bool fits = facts.isAtMost(llvm::minIntN(width), *value) &&
+              facts.isAtMost(*value, llvm::maxIntN(width));
+  return fits ? value : std::nullopt;
+}
+
+/// With symbolic shapes, JAX writes a slice as a gather with one index.
+static bool isSliceAlong(GatherOp gather, int64_t dim) {
+  GatherDimensionNumbersAttr dims = gather.getDimensionNumbers();
+  return gather.getStartIndices().getType().getShape().equals(1) &&
+         dims.getIndexVectorDim() == 0 && dims.getStartIndexMap().equals(dim) &&
+         dims.getCollapsedSliceDims().empty();
+}
+
+/// The operand that says where `op` starts along `dim`, if it is such a slice.
+static OpOperand *getStartOperand(Operation *op, int64_t dim) {
+  if (auto slice = dyn_cast<DynamicSliceOp>(op))
+    return &slice.getStartIndicesMutable()[dim];
+  auto gather = dyn_cast<GatherOp>(op);
+  return gather && isSliceAlong(gather, dim) ? &gather.getStartIndicesMutable()
+                                             : nullptr;
 }
 
 bool SortRewriter::addCut(Operation *user, OpResult result, bool isMirrored) {
-  if (!isa<DynamicSliceOp, SliceOp>(user) ||
+  OpOperand *startOperand = getStartOperand(user, dim);
+  auto strides = user->getAttrOfType<DenseI64ArrayAttr>("strides");
+  if (!(startOperand || isa<SliceOp>(user)) || (strides && strides[dim] != 1) ||
       user->getBlock() != sort->getBlock())
     return false;
-  auto strides = user->getAttrOfType<DenseI64ArrayAttr>("strides");
-  auto slice = dyn_cast<SliceOp>(user);
-  std::optional<Expr> start =
-      slice ? slice.getStartIndices()[dim]
-            : getKnownStart(cast<DynamicSliceOp>(user).getStartIndices()[dim]);
-  if (!start || (strides && strides[dim] != 1))
-    return false;
   Expr size = getShape(user->getResult(0))[dim];
-  if (!slice && *start != 0)
-    start = getFacts(user).simplify(max(min(*start, shape[dim] - size), 0));
+  Facts facts = getFacts(user);
+  std::optional<Expr> start = startOperand
+                                  ? evaluate(startOperand->get(), facts)
+                                  : cast<SliceOp>(user).getStartIndices()[dim];
+  if (!start)
+    return false;
+  if (startOperand && *start != 0)
+    start = facts.simplify(max(min(*start, shape[dim] - size), 0));
   cuts.push_back({user, result.getResultNumber(), isMirrored, *start, size});
   return true;
 }
@@ -182,8 +215,7 @@ void SortRewriter::redirect(const Cut &cut, Value source, const Expr &start) {
     slice.setLimitIndices(limits);
     return;
   }
-  OpOperand &operand =
-      cast<DynamicSliceOp>(cut.slice).getStartIndicesMutable()[dim];
+  OpOperand &operand = *getStartOperand(cut.slice, dim);
   ImplicitLocOpBuilder before(cut.slice->getLoc(), cut.slice);
   operand.set(SizesOp::create(before, operand.get().getType(), start));
 }

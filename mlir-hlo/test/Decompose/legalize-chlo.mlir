@@ -57,3 +57,12 @@ func.func @constants() {
       : (tensor<2xi32>) -> tensor<2xcomplex<f32>>
   return
 }
+
+// CHECK-LABEL: @top_k
+// CHECK: "mhlo.sort"
+// CHECK: mhlo.compare GT, %{{.*}}, TOTALORDER
+// CHECK: mhlo.real_dynamic_slice {{.*}} -> tensor<3xf32>
+func.func @top_k(%x: tensor<?xf32>) -> tensor<3xf32> {
+  %0:2 = chlo.top_k(%x, k = 3) : tensor<?xf32> -> (tensor<3xf32>, tensor<3xi32>)
+  return %0#0 : tensor<3xf32>
+}
