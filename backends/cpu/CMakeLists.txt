@@ -12,6 +12,7 @@ disc_add_backend(cpu
   Schedules/FewRows.cpp
   Schedules/Interleave.cpp
   Schedules/Loop.cpp
+  Schedules/OffsetTables.cpp
   Schedules/Packing.cpp
   Schedules/RegisterTile.cpp
   Schedules/Row.cpp

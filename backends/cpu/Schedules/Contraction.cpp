@@ -11,8 +11,10 @@
 //
 // A weight arrives packed. Another operand is packed slice by slice, or, if
 // several blocks of rows would each do so, by a kernel of its own. With very
-// few rows it is not packed at all: see FewRows.cpp.
+// few rows it is not packed at all: see FewRows.cpp. The left operand is never
+// copied: a convolution's windows are read in place, through OffsetTables.h.
 
+#include "Schedules/OffsetTables.h"
 #include "Schedules/Packing.h"
 #include "Schedules/RegisterTile.h"
 #include "Schedules/Schedules.h"
@@ -22,6 +24,8 @@ namespace mlir::disc::cpu {
 
 constexpr int64_t kBlockBytes = int64_t{160} * 1024;
 constexpr int64_t kMinBlockRows = 24;
+/// Windows overlap, so many more of them fit in the cache.
+constexpr int64_t kMinBlockWindows = 96;
 constexpr int64_t kMaxBlockRows = 512;
 
 namespace {
@@ -31,9 +35,12 @@ struct Blocking : TileShape {
 
   /// Whether the right operand is an input that is already in panels.
   bool isPacked;
+  std::optional<OffsetTables> tables;
   Expr blockRows, blocks;
   /// 1 if a kernel of its own packs the right operand, else 0.
   Expr isPackedAhead;
+  /// The number of the temporary that it packs into.
+  size_t packed;
 };
 
 class ContractionKernel {
@@ -69,10 +76,13 @@ Blocking::Blocking(FusionCode &code)
   isPacked =
       isa<BlockArgument>(dot.getRhs()) &&
       hlo::getLayout(dot.getRhs().getType()) == hlo::getPanelLayout(panelWidth);
+  tables = OffsetTables::reserve(code, *this);
+  packed = code.temporaries.size();
+  int64_t fewest = tables ? kMinBlockWindows : kMinBlockRows;
   Expr fitting =
       hlo::floorDiv(kBlockBytes / hlo::getLaneBytes(sumType), max(depth, 1));
-  blockRows = getPartSize(rows, min(max(fitting, kMinBlockRows), kMaxBlockRows),
-                          tileRows);
+  blockRows =
+      getPartSize(rows, min(max(fitting, fewest), kMaxBlockRows), tileRows);
   blocks = ceilDiv(rows, blockRows);
   isPackedAhead = isPacked ? 0 : hlo::isPositive(rows - blockRows);
 }
@@ -85,9 +95,10 @@ static void launchPacking(FusionCode &code, Blocking &shape) {
       getExactType({items * panelRows, shape.panelWidth}, shape.sumType));
   Kernel kernel(code, "_pack");
   kernel.forEachItem(space, [&](ArrayRef<Expr> item) {
-    emitPacking(
-        kernel, shape.dot, {item[0], item[1], shape.panelWidth, 0, shape.depth},
-        kernel.getTemporary(0), hlo::linearize(item, space) * panelRows);
+    emitPacking(kernel, shape.dot,
+                {item[0], item[1], shape.panelWidth, 0, shape.depth},
+                kernel.getTemporary(shape.packed),
+                hlo::linearize(item, space) * panelRows);
   });
   kernel.launch(items, shape.depth * kPackingCyclesPerRow);
 }
@@ -112,7 +123,7 @@ void ContractionKernel::preparePanel() {
   if (isAhead != 0)
     panel.buffer = arith::SelectOp::create(
         kernel.builder, kernel.indices.emitLess(0, isAhead),
-        kernel.getTemporary(0).buffer, ownPanel.buffer);
+        kernel.getTemporary(shape.packed).buffer, ownPanel.buffer);
   Expr number = slice.batch * shape.panels + slice.panel;
   panelOrigin = kernel.indices.bind(
       kernel.indices.emit(isAhead * number * getPackedRows(shape.depth) +
@@ -143,7 +154,7 @@ void ContractionKernel::startPrefetching(const Tile &tile) {
 
 void ContractionKernel::emitSlice(const Expr &number, const Expr &firstRow,
                                   const Expr &endRow) {
-  auto readLeft = [&](const Expr &row, const Expr &k) {
+  std::function readLeft = [&](const Expr &row, const Expr &k) {
     return kernel.emitFactor(shape.dot, shape.dot.getLhs(),
                              {slice.batch, row, k});
   };
@@ -152,6 +163,8 @@ void ContractionKernel::emitSlice(const Expr &number, const Expr &firstRow,
     RegisterTile::Sums place{
         sums, shape.slices == 1 ? 0 : tile.firstRow - firstRow, 0};
     startPrefetching(tile);
+    if (shape.tables)
+      readLeft = shape.tables->startTile(kernel, slice.batch, tile);
     tiles.multiply(
         tile, number,
         {readLeft, std::bind_front(&ContractionKernel::readPanel, this)},
@@ -184,6 +197,8 @@ void scheduleContraction(FusionCode &code) {
   Blocking shape(code);
   if (shape.isPackedAhead != 0)
     launchPacking(code, shape);
+  if (shape.tables)
+    shape.tables->launch(code);
   Expr isFew = shape.isPacked ? 0 : launchForFewRows(code, shape);
   if (isFew != 1)
     ContractionKernel(code, shape).run(1 - isFew);
