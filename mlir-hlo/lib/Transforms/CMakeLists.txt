@@ -17,6 +17,7 @@ target_sources(MlirHlo PRIVATE
   Simplify.cpp
   SortKeys.cpp
   SortToArgsort.cpp
+  SplitTransposedConvolutions.cpp
   TensorBuilder.cpp
   UnrollShortLoops.cpp
   WeightAnalysis.cpp)

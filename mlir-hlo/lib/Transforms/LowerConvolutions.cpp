@@ -22,7 +22,6 @@ public:
 
 private:
   Value padInput();
-  Value reverseKernel();
   /// Whether there is nothing for a register tile to reuse.
   bool isDepthwise() const;
   Value sumProducts();
@@ -84,20 +83,6 @@ Value ConvolutionLowering::padInput() {
   return builder.embed(op.getLhs(), zero, whole);
 }
 
-/// The sums are those that reversing each window would give.
-Value ConvolutionLowering::reverseKernel() {
-  SmallVector<int64_t> reversed;
-  for (auto [dim, isReversed] :
-       llvm::zip(dims.getKernelSpatialDimensions(),
-                 op.getWindowReversal().value_or(ArrayRef<bool>())))
-    if (isReversed)
-      reversed.push_back(dim);
-  if (reversed.empty())
-    return op.getRhs();
-  return ReverseOp::create(builder, op.getRhs().getType(), op.getRhs(),
-                           reversed);
-}
-
 bool ConvolutionLowering::isDepthwise() const {
   return columns == 1 && (group.extent != 1 || group.step == 1);
 }
@@ -117,7 +102,8 @@ Value ConvolutionLowering::sumProducts() {
 
   Type sum = getAccumulatorType(op);
   Value lhs = builder.convert(builder.unfold(padInput(), onInput), sum);
-  Value rhs = builder.convert(builder.unfold(reverseKernel(), onKernel), sum);
+  Value rhs = builder.convert(
+      builder.unfold(builder.getReversedKernel(op), onKernel), sum);
   Value products = MulOp::create(builder, lhs.getType(), lhs, rhs);
   Value zero = builder.scalar(builder.getZeroAttr(sum));
   Value sums =
@@ -133,9 +119,10 @@ Value ConvolutionLowering::getKernelMatrices() {
   size_t features = dims.getKernelOutputFeatureDimension();
   Expr major = product(ArrayRef(shape).take_front(features));
   Expr minor = product(ArrayRef(shape).drop_front(features + 1));
-  Value kernel = builder.transpose(
-      builder.reshape(reverseKernel(), {major, group.extent, columns, minor}),
-      {1, 0, 3, 2});
+  Value kernel =
+      builder.transpose(builder.reshape(builder.getReversedKernel(op),
+                                        {major, group.extent, columns, minor}),
+                        {1, 0, 3, 2});
   if (major != 1 && minor != 1)
     kernel = builder.copy(kernel);
   return builder.reshape(kernel, {group.extent, major * minor, columns});

@@ -13,6 +13,7 @@ void buildTensorPipeline(OpPassManager &pm, const TargetDescription &target) {
   functions.addPass(createRecognizeScansPass());
   functions.addPass(createNormalizeContractionsPass());
   functions.addPass(createLowerWindowsPass());
+  functions.addPass(createSplitTransposedConvolutionsPass());
   functions.addPass(createLowerConvolutionsPass());
   functions.addPass(createSimplifyPass());
   functions.addPass(createSortToArgsortPass());

@@ -72,6 +72,31 @@ Value TensorBuilder::embed(Value tensor, Value background,
                          starts, steps);
 }
 
+Value TensorBuilder::crop(Value tensor, int64_t dim, const Expr &start,
+                          const Expr &size) {
+  Shape shape = getShape(tensor);
+  if (start == 0 && size == shape[dim])
+    return tensor;
+  Shape starts(shape.size(), 0);
+  starts[dim] = -start;
+  shape[dim] = size;
+  return EmbedOp::create(*this, withShape(tensor, shape), tensor,
+                         scalar(getZeroAttr(getElementTypeOrSelf(tensor))),
+                         starts, Shape(shape.size(), 1));
+}
+
+Value TensorBuilder::getReversedKernel(ConvolutionOp op) {
+  SmallVector<int64_t> reversed;
+  for (auto [dim, isReversed] :
+       llvm::zip(op.getDimensionNumbers().getKernelSpatialDimensions(),
+                 op.getWindowReversal().value_or(ArrayRef<bool>())))
+    if (isReversed)
+      reversed.push_back(dim);
+  if (reversed.empty())
+    return op.getRhs();
+  return ReverseOp::create(*this, op.getRhs().getType(), op.getRhs(), reversed);
+}
+
 Value TensorBuilder::unfold(Value tensor, ArrayRef<Axis> axes) {
   Shape shape, steps;
   SmallVector<int64_t> dims;

@@ -36,6 +36,10 @@ public:
 
   /// Pads and dilates `tensor` as `window` says, if it says so at all.
   Value embed(Value tensor, Value background, const mhlo::Window &window);
+  /// The `size` elements along `dim` from `start` on, which are all there.
+  Value crop(Value tensor, int64_t dim, const Expr &start, const Expr &size);
+  /// The kernel that gives the sums of `op` without its `window_reversal`.
+  Value getReversedKernel(mhlo::ConvolutionOp op);
   Value unfold(Value tensor, ArrayRef<Axis> axes);
 
   Values reduce(ValueRange inputs, ValueRange inits, ArrayRef<int64_t> dims,

@@ -174,6 +174,28 @@ def LowerWindowsPass : Pass<"mhlo-lower-windows", "func::FuncOp"> {
   }];
 }
 
+def SplitTransposedConvolutionsPass
+    : Pass<"mhlo-split-transposed-convolutions", "func::FuncOp"> {
+  let summary = "Keeps a convolution from multiplying the holes in its input";
+  let description = [{
+    With an `lhs_dilation` of 2, even outputs meet one half of the kernel and odd
+    outputs the other. So each half is applied to the input as it is, and the
+    results are interleaved. It takes dimensions with a static kernel size, a
+    stride of 1 and no `rhs_dilation`, where there are no groups. Needs symbolic
+    shapes.
+
+    ```mlir
+    %y = mhlo.convolution(%x, %w) ..., window = {lhs_dilate = [2]}
+        : (tensor<1x9x3xf32>, tensor<4x3x5xf32>) -> tensor<1x14x5xf32>
+    ```
+    becomes, with views left out,
+    ```mlir
+    %phases = mhlo.convolution(%x, %halves) ...
+        : (tensor<1x9x3xf32>, tensor<2x3x10xf32>) -> tensor<1x8x10xf32>
+    ```
+  }];
+}
+
 def LowerConvolutionsPass : Pass<"mhlo-lower-convolutions", "func::FuncOp"> {
   let summary = "Turns each convolution into a contraction of a view";
   let description = [{
