@@ -86,3 +86,22 @@ func.func @symbols(%n: index) {
   }
   return
 }
+
+// CHECK-LABEL: @convolution
+func.func @convolution(%x: tensor<?x4x8xf32>, %w: tensor<6x4x3xf32>) {
+  // CHECK: mhlo.convolution(%{{.*}}, %{{.*}}) dim_numbers = [b, f, 0]x[o, i, 0]->[0, b, f],
+  // CHECK-SAME: window = {stride = [2], pad = {{\[}}[1, -1]], lhs_dilate = [1], rhs_dilate = [3], reverse = [true]}
+  %0 = mhlo.convolution(%x, %w) dim_numbers = [b, f, 0]x[o, i, 0]->[0, b, f],
+      window = {reverse = [1], rhs_dilate = [3], lhs_dilate = [1], pad = [[1, -1]], stride = [2]}
+      {batch_group_count = 1, feature_group_count = 1}
+      : (tensor<?x4x8xf32>, tensor<6x4x3xf32>) -> tensor<1x?x6xf32>
+  // CHECK: dim_numbers = [b, f, 0]x[o, i, 0]->[b, 0, f], window = {}
+  %1 = "mhlo.convolution"(%x, %w) <{
+    batch_group_count = 1, feature_group_count = 1,
+    dimension_numbers = #mhlo.conv<raw input_batch_dimension = 0, input_feature_dimension = 1,
+      input_spatial_dimensions = [2], kernel_input_feature_dimension = 1,
+      kernel_output_feature_dimension = 0, kernel_spatial_dimensions = [2],
+      output_batch_dimension = 0, output_feature_dimension = 2, output_spatial_dimensions = [1]>
+  }> : (tensor<?x4x8xf32>, tensor<6x4x3xf32>) -> tensor<?x6x6xf32>
+  return
+}
