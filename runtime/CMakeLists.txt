@@ -8,6 +8,7 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   enable_testing()
 endif()
 option(DISC_RUNTIME_TESTS "Build the runtime's unit tests" ON)
+option(DISC_RUNTIME_LIBRARIES "Build the libraries for FFTs and linear algebra" ON)
 
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
@@ -15,12 +16,13 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 find_package(Threads REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
 
-# What the runtime and its drivers have in common.
+# What the runtime, its drivers and its libraries have in common.
 add_library(DiscRuntimeSupport STATIC
   support/Error.cpp
   support/File.cpp
   support/HostMemory.cpp
-  support/SharedObject.cpp)
+  support/SharedObject.cpp
+  support/Types.cpp)
 target_include_directories(DiscRuntimeSupport PUBLIC . include)
 target_link_libraries(DiscRuntimeSupport PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 set(export_c_symbols LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/support/exports.map)
@@ -43,7 +45,6 @@ add_library(DiscRuntimeCore STATIC
   lib/OutputPool.cpp
   lib/Pool.cpp
   lib/SharedDevice.cpp
-  lib/Types.cpp
   lib/Weights.cpp)
 target_link_libraries(DiscRuntimeCore PUBLIC DiscRuntimeSupport nlohmann_json::nlohmann_json)
 
@@ -52,15 +53,19 @@ target_include_directories(disc_runtime PUBLIC include)
 target_link_libraries(disc_runtime PRIVATE DiscRuntimeCore)
 target_link_options(disc_runtime PRIVATE ${export_c_symbols})
 
-# Adds the driver of the device `name`, where the runtime looks for it.
-function(disc_add_driver name)
-  set(target disc_driver_${name})
+# Adds a module that the runtime loads as disc/KIND/NAME.so.
+function(disc_add_module target kind name)
   add_library(${target} MODULE ${ARGN})
   target_link_libraries(${target} PRIVATE DiscRuntimeSupport)
   target_link_options(${target} PRIVATE ${export_c_symbols})
   set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
-    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/disc/drivers)
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/disc/${kind})
   add_dependencies(disc_runtime ${target})
+endfunction()
+
+# Adds the driver of the device `name`, where the runtime looks for it.
+function(disc_add_driver name)
+  disc_add_module(disc_driver_${name} drivers ${name} ${ARGN})
 endfunction()
 
 # Runs the conformance suite on the driver `name`, as the test `driver-NAME`. `kernels` is the
@@ -76,6 +81,9 @@ add_subdirectory(drivers/cuda)
 add_subdirectory(drivers/cudahip)
 add_subdirectory(drivers/rocm)
 add_subdirectory(drivers/vulkan)
+if(DISC_RUNTIME_LIBRARIES)
+  add_subdirectory(libraries)
+endif()
 
 # Adds a test that `target` is free of LLVM and MLIR.
 function(disc_add_linkage_test target)

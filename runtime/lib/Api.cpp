@@ -4,8 +4,8 @@
 
 #include "lib/Arguments.h"
 #include "lib/Context.h"
-#include "lib/Types.h"
 #include "support/Error.h"
+#include "support/Types.h"
 
 using namespace disc;
 

@@ -1,8 +1,8 @@
 #include "lib/Arguments.h"
 
 #include "lib/SharedDevice.h"
-#include "lib/Types.h"
 #include "support/Error.h"
+#include "support/Types.h"
 
 namespace disc {
 

@@ -1,8 +1,8 @@
 #include "lib/Artifact.h"
 
 #include "disc/abi/artifact.h"
-#include "lib/Types.h"
 #include "support/Error.h"
+#include "support/Types.h"
 
 #include <bit>
 #include <cstring>

@@ -1,7 +1,7 @@
 #include "lib/Frame.h"
 
-#include "lib/Types.h"
 #include "support/Error.h"
+#include "support/Types.h"
 
 #include <algorithm>
 #include <charconv>

@@ -1,7 +1,7 @@
 #include "lib/SharedDevice.h"
 
-#include "lib/Types.h"
 #include "support/HostMemory.h"
+#include "support/Types.h"
 
 #include <algorithm>
 #include <map>

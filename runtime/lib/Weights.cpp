@@ -1,9 +1,9 @@
 #include "lib/Weights.h"
 
 #include "lib/Arguments.h"
-#include "lib/Types.h"
 #include "support/Error.h"
 #include "support/File.h"
+#include "support/Types.h"
 
 #include <cstring>
 #include <deque>

@@ -48,7 +48,7 @@ typedef struct disc_library_call {
 
 typedef struct disc_library_function {
   const char *name;
-  /// Writes all of each output, unless it fails.
+  /// Writes all of each output that its options ask for, unless it fails.
   disc_status (*run)(const disc_library_call *);
 } disc_library_function;
 

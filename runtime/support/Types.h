@@ -1,7 +1,7 @@
 // Element types, and the sizes of tensors.
 
-#ifndef DISC_LIB_TYPES_H
-#define DISC_LIB_TYPES_H
+#ifndef DISC_SUPPORT_TYPES_H
+#define DISC_SUPPORT_TYPES_H
 
 #include "disc/runtime.h"
 
@@ -35,4 +35,4 @@ int64_t getByteSize(const disc_tensor &tensor);
 
 } // namespace disc
 
-#endif // DISC_LIB_TYPES_H
+#endif // DISC_SUPPORT_TYPES_H

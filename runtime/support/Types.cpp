@@ -1,4 +1,4 @@
-#include "lib/Types.h"
+#include "support/Types.h"
 
 #include <algorithm>
 
