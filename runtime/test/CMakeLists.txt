@@ -38,6 +38,10 @@ disc_add_driver_test(cpu $<TARGET_FILE:DiscTestConformance>)
 
 disc_add_linkage_test(disc_runtime -DEXPORTS=^disc_)
 disc_add_linkage_test(disc_driver_cpu -DEXPORTS=^disc_get_driver$)
+if(DISC_RUNTIME_LIBRARIES)
+  disc_add_linkage_test(disc_library_fft -DEXPORTS=^disc_get_library$)
+  disc_add_linkage_test(disc_library_lapack -DEXPORTS=^disc_get_library$)
+endif()
 
 add_subdirectory(cudahip)
 add_subdirectory(vulkan)

@@ -146,3 +146,19 @@ func.func @unfused(%context: !disc_ral.context, %x: memref<4xf32>, %y: memref<4x
   lmhlo.negate ins(%x : memref<4xf32>) outs(%y : memref<4xf32>)
   return
 }
+
+// -----
+
+// Equal calls share an entry, in which interleaved parts are complex again.
+// CHECK-LABEL: module @calls
+// CHECK-SAME{LITERAL}: disc_ral.calls = [[#mhlo.callee<"some", "call", {}>, () -> tensor<?xcomplex<f32>>]]
+// CHECK-COUNT-2: llvm.getelementptr %{{.*}}[72]
+module @calls {
+  func.func @main(%context: !disc_ral.context, %y: memref<?x2xf32, #disc_ral.host>) {
+    disc_ral.call %context, <"some", "call", {}> ins() outs(%y : memref<?x2xf32, #disc_ral.host>)
+        {interleaved = array<i64: 0>}
+    disc_ral.call %context, <"some", "call", {}> ins() outs(%y : memref<?x2xf32, #disc_ral.host>)
+        {interleaved = array<i64: 0>}
+    return
+  }
+}

@@ -73,3 +73,11 @@ func.func @too_many_inputs(%context: !disc_ral.context, %n: index, %x: memref<f3
   disc_ral.launch %context, @kernels::@k grid(%n) block(%n) scratch(%n) buffers(%x : memref<f32>) inputs(2)
   return
 }
+
+// -----
+
+func.func @call_on_the_device(%context: !disc_ral.context, %y: memref<3xf32>) {
+  // expected-error @+1 {{can only take buffers in host memory}}
+  disc_ral.call %context, <"some", "call", {}> ins() outs(%y : memref<3xf32>)
+  return
+}

@@ -66,3 +66,23 @@ func.func @copy(%context: !disc_ral.context, %x: memref<?xi32>, %y: memref<?xi32
   memref.copy %x, %y : memref<?xi32> to memref<?xi32>
   return
 }
+
+// -----
+
+// Only an output that something reads is copied back.
+// CHECK-LABEL: func @call
+// CHECK-SAME: (%[[CONTEXT:.*]]: !disc_ral.context, %[[X:.*]]: memref<2xf32>, %[[Y:.*]]: memref<3xf32>)
+// APART:       %[[IN:.*]] = memref.alloc() : memref<2xf32, #disc_ral.host>
+// APART-NEXT:  disc_ral.copy %[[CONTEXT]], %[[X]], %[[IN]]
+// APART-NEXT:  %[[OUT:.*]] = memref.alloc() : memref<3xf32, #disc_ral.host>
+// SHARED:      %[[IN:.*]] = memref.memory_space_cast %[[X]]
+// SHARED-NEXT: %[[OUT:.*]] = memref.memory_space_cast %[[Y]]
+// CHECK:       disc_ral.call %[[CONTEXT]], <"some", "call", {}> ins(%[[IN]] : {{.*}}) outs(%[[OUT]],
+// APART-NEXT:  disc_ral.copy %[[CONTEXT]], %[[OUT]], %[[Y]]
+// CHECK-NEXT:  return
+func.func @call(%context: !disc_ral.context, %x: memref<2xf32>, %y: memref<3xf32>) {
+  %unread = memref.alloc() : memref<4xf32>
+  lmhlo.library_call <"some", "call", {}> ins(%x : memref<2xf32>)
+      outs(%y, %unread : memref<3xf32>, memref<4xf32>)
+  return
+}

@@ -12,8 +12,8 @@
 // CHECK-NEXT: output {"name": "", "shape": [], "type": "bf16"}
 
 // The targets share the kernels' blob, as it is the same.
-// CHECK-NEXT: target {"architecture": "x86_64", "device": "abacus", {{.*}}"machine": "x86_64"}, "kernels": {"binary": {{\[}}[[BINARY:[0-9]+]], 3], "names": ["toy_0"]}}
-// CHECK-NEXT: target {"architecture": "aarch64", "device": "abacus", {{.*}}"machine": "aarch64"}, "kernels": {"binary": {{\[}}[[BINARY]], 3], "names": ["toy_0"]}}
+// CHECK-NEXT: target {"architecture": "x86_64", "calls": [], "device": "abacus", {{.*}}"machine": "x86_64"}, "kernels": {"binary": {{\[}}[[BINARY:[0-9]+]], 3], "names": ["toy_0"]}}
+// CHECK-NEXT: target {"architecture": "aarch64", "calls": [], "device": "abacus", {{.*}}"machine": "aarch64"}, "kernels": {"binary": {{\[}}[[BINARY]], 3], "names": ["toy_0"]}}
 
 // An i1 takes a byte, and equal bytes are stored once.
 // CHECK-NEXT: constant at [[OFFSET:[0-9]+]] 010001

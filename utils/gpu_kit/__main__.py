@@ -107,6 +107,12 @@ def add_runtime(build: Path, drivers: dict[str, str], kit: Path) -> None:
         shutil.copy(source, kit / name)
 
 
+def add_libraries(build: Path, kit: Path) -> None:
+    """They are large and slow to pack, so they come only if a case calls one."""
+    if any(b'"library":' in artifact.read_bytes() for artifact in kit.glob("cases/**/*.disc")):
+        shutil.copytree(build / "lib/disc/libraries", kit / "lib/disc/libraries")
+
+
 def pack(kit: Path, output: Path) -> None:
     packed = kit.with_suffix(".tar.xz")
     with tarfile.open(packed, "w:xz") as archive:
@@ -134,6 +140,7 @@ def main() -> None:
         faults = pool.map(lambda name: add_case(name, cases[name](), targets, build, kit), cases)
         index = {"targets": targets, "cases": dict(zip(cases, faults, strict=True))}
         (kit / "cases/index.json").write_text(json.dumps(index))
+        add_libraries(build, kit)
         pack(kit, options.output or build / "gpu-kit.tar.xz")
 
 

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from gpu_kit.case import Array, Case, Run
-from numeric import hlo, ops
+from numeric import hlo, linalg, ops
 from numeric.hlo import Input, between, convert, maximum, normal
 from numeric.ops import dot, largest, spread, total, transpose
 from numeric.program import cases, grid
@@ -219,6 +219,13 @@ def scatter(element: str) -> list[Any]:
     x, updates = Input("n m", element), Input("k m", element)
     indices = Input("k", "i32", between(-3, 24))
     return [scatter_rows(x, indices, updates, name) for name in ("add", "maximum")]
+
+
+@case(grid(b=[0, 1, 40], n=[1, 9]), "accumulated")
+def libraries_on_the_host(element: str) -> list[Any]:
+    a, b = Input("b n n", element, normal), Input("b n 12", element, normal)
+    x = linalg.triangular_solve(a * 0.1, b, unit=True)
+    return [x, linalg.fft(x + 1, "RFFT", [12])]
 
 
 @case(grid(n=[0, 1, 300]), types=["i32"])

@@ -93,11 +93,17 @@ Value PlaceBuffersPass::bringToHost(ImplicitLocOpBuilder &builder,
   return onHost;
 }
 
+/// Libraries give outputs that few programs want, such as their scratch.
+static bool isEverRead(Value buffer) {
+  return !buffer.getDefiningOp<memref::AllocOp>() ||
+         !llvm::all_of(buffer.getUsers(), llvm::IsaPred<memref::DimOp>);
+}
+
 LogicalResult PlaceBuffersPass::placeCall(lmhlo::LibraryCallOp call) {
   Value context = getExecutionContextOrError(call);
   if (!context)
     return failure();
-  ImplicitLocOpBuilder builder(call.getLoc(), call);
+  ImplicitLocOpBuilder builder(call.getLoc(), call->getNextNode());
   SmallVector<Value> inputs, outputs;
   for (Value input : call.getInputs())
     inputs.push_back(bringToHost(builder, context, input));
@@ -105,10 +111,11 @@ LogicalResult PlaceBuffersPass::placeCall(lmhlo::LibraryCallOp call) {
     outputs.push_back(getHostBuffer(builder, output));
   CallOp::create(builder, context, call.getCallee(), inputs, outputs,
                  call.getInterleaved());
-  if (!sharedMemory)
-    for (auto [from, to] : llvm::zip_equal(outputs, call.getOutputs()))
-      CopyOp::create(builder, context, from, to);
+  SmallVector<Value> targets = call.getOutputs();
   call.erase();
+  for (auto [from, to] : llvm::zip_equal(outputs, targets))
+    if (!sharedMemory && isEverRead(to))
+      CopyOp::create(builder, context, from, to);
   return success();
 }
 

@@ -1,5 +1,6 @@
 #include "RegularGathers.h"
 #include "mlir-hlo/Analysis/OpKinds.h"
+#include "mlir-hlo/Dialect/mhlo/ShapeContext.h"
 #include "mlir-hlo/Dialect/mhlo/Shapes.h"
 #include "mlir-hlo/Symbolic/Indexing.h"
 #include "mlir-hlo/Transforms/Passes.h"
@@ -70,6 +71,45 @@ static LogicalResult reshapeUnitTranspose(mhlo::TransposeOp op,
     return rewriter.notifyMatchFailure(op, "moves a dimension longer than 1");
   rewriter.replaceOpWithNewOp<mhlo::ReshapeOp>(op, op.getType(),
                                                op.getOperand());
+  return success();
+}
+
+/// Where `op` starts in its operand, if it is a slice that is known to be dense.
+static std::optional<Shape> getSliceStarts(Operation *op) {
+  if (auto slice = dyn_cast_or_null<mhlo::SliceOp>(op);
+      slice && llvm::all_of(slice.getStrides(), [](int64_t step) { return step == 1; }))
+    return Shape(slice.getStartIndices());
+  auto slice = dyn_cast_or_null<mhlo::DynamicSliceOp>(op);
+  if (!slice || slice.getStrides())
+    return std::nullopt;
+  Shape starts;
+  for (Value start : slice.getStartIndices()) {
+    std::optional<Shape> known = mhlo::getConstantElements(start);
+    if (!known)
+      return std::nullopt;
+    starts.append(*known);
+  }
+  return starts;
+}
+
+/// The parts of complex numbers are cut apart and joined again like this, on
+/// their way between an input, a library and an output.
+static LogicalResult rejoinSlices(mhlo::ConcatenateOp op,
+                                  PatternRewriter &rewriter) {
+  Value whole;
+  Shape next(op.getType().getRank(), 0);
+  for (Value input : op.getInputs()) {
+    Value part = skipReshapes(input);
+    Operation *slice = part.getDefiningOp();
+    if (part.getType() != input.getType() || getSliceStarts(slice) != next ||
+        (whole && whole != slice->getOperand(0)))
+      return rewriter.notifyMatchFailure(op, "does not join adjacent slices");
+    whole = slice->getOperand(0);
+    next[op.getDimension()] += getShape(part)[op.getDimension()];
+  }
+  if (whole.getType() != op.getType())
+    return rewriter.notifyMatchFailure(op, "joins only a part of a tensor");
+  rewriter.replaceOp(op, whole);
   return success();
 }
 
@@ -165,6 +205,7 @@ struct SimplifyPass : impl::SimplifyPassBase<SimplifyPass> {
         .add(mergeBroadcasts)
         .add(mergeReshapes)
         .add(mergeTransposes)
+        .add(rejoinSlices)
         .add(reshapeUnitTranspose)
         .add(multiplyByReciprocalSum)
         .add(removeReductionOfOne)

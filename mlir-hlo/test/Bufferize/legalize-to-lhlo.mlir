@@ -76,3 +76,14 @@ func.func @unknown_shape(%x: tensor<?xf32>) -> tensor<?xf32> {
   %y = mhlo.tanh %x : tensor<?xf32>
   return %y : tensor<?xf32>
 }
+
+// -----
+
+// CHECK-LABEL: func @library_call
+// CHECK-NEXT: %[[Y:.*]] = memref.alloc() : memref<3xi32>
+// CHECK-NEXT: lmhlo.library_call <"some", "call", {}> ins(%arg0 : memref<2xf32>) outs(%[[Y]] :
+// CHECK-NEXT: return %[[Y]]
+func.func @library_call(%x: tensor<2xf32>) -> tensor<3xi32> {
+  %y = mhlo.library_call <"some", "call", {}>(%x) : (tensor<2xf32>) -> tensor<3xi32>
+  return %y : tensor<3xi32>
+}

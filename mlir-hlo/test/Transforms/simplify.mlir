@@ -181,3 +181,17 @@ func.func @regular_gather(%n: index, %x: !rows) -> (!picked, !picked) {
   %1 = "mhlo.gather"(%x, %thrice) <{dimension_numbers = #columns, slice_sizes = array<i64: -9223372036854775808, 1>}> : (!rows, tensor<4xi32>) -> !picked
   return %0, %1 : !picked, !picked
 }
+
+// CHECK-LABEL: @slices_rejoin_only_in_order
+// CHECK: %[[SWAPPED:.*]] = mhlo.concatenate
+// CHECK: return %arg0, %[[SWAPPED]]
+func.func @slices_rejoin_only_in_order(%x: tensor<3x2xf32>) -> (tensor<3x2xf32>, tensor<3x2xf32>) {
+  %zero = mhlo.constant dense<0> : tensor<i64>
+  %one = mhlo.constant dense<1> : tensor<i64>
+  %re = mhlo.slice %x [0:3, 0:1] : (tensor<3x2xf32>) -> tensor<3x1xf32>
+  %im = mhlo.dynamic_slice %x, %zero, %one, sizes = [3, 1]
+      : (tensor<3x2xf32>, tensor<i64>, tensor<i64>) -> tensor<3x1xf32>
+  %same = mhlo.concatenate %re, %im, dim = 1 : (tensor<3x1xf32>, tensor<3x1xf32>) -> tensor<3x2xf32>
+  %swapped = mhlo.concatenate %im, %re, dim = 1 : (tensor<3x1xf32>, tensor<3x1xf32>) -> tensor<3x2xf32>
+  return %same, %swapped : tensor<3x2xf32>, tensor<3x2xf32>
+}
