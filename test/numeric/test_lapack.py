@@ -245,7 +245,9 @@ def test_matrices_that_are_not_finite(build):
         "syevd": lapack("syevd", [a], [matrix, vector, info], mode="V", uplo="L")[1:],
         "gesdd": lapack("gesdd", [a], [matrix, vector, matrix, matrix, info], mode="S")[1:],
         "geev": lapack("geev", [a], [vector, vector, vectors, vectors, info], **modes),
-        "gees": lapack("gees", [a], [matrix, matrix, vector, vector, info, info], mode="V", sort="N"),
+        "gees": lapack(
+            "gees", [a], [matrix, matrix, vector, vector, info, info], mode="V", sort="N"
+        ),
         "getrf": lapack("getrf", [a], [matrix, (vector[0], "i32"), info]),
         "geqrf": lapack("geqrf", [a], [matrix, vector]),
     }

@@ -39,7 +39,12 @@ def test_narrow_floats(build, element, epsilons):
 def test_a_failed_factor_is_nan_and_spares_the_others(build):
     a = Input("b 3 3")
     matrices = np.tile(np.eye(3, dtype=np.float32) * 4, (5, 1, 1))
-    matrices[0, 2, 2], matrices[1, 1, 0], matrices[2, 0, 0], matrices[3, 2, 0] = -1, np.nan, 0, np.inf
+    matrices[0, 2, 2], matrices[1, 1, 0], matrices[2, 0, 0], matrices[3, 2, 0] = (
+        -1,
+        np.nan,
+        0,
+        np.inf,
+    )
     matrices[4, 0, 2] = np.nan
     factors = build({"factors": cholesky(a, lower=True)}).run({a: matrices})["factors"]
     assert np.isnan(factors[:4]).all()

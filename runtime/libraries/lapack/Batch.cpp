@@ -27,6 +27,9 @@ Batch::Batch(const Call &call, size_t inputs, size_t outputs, size_t leader)
   columns = narrow(all[dims.size()]);
   rows = narrow(all.back());
   stride = std::max(rows, 1);
+  for (size_t output = 0; output < outputs; ++output)
+    if (countElements(getDims(call.getOutput(output))) != 0)
+      count = countElements(dims);
 }
 
 void Batch::checkWorkspace(double more) const {
@@ -63,7 +66,6 @@ void Batch::forEach(double passes,
   // These count operations.
   constexpr double kCallCost = 2e3, kWorthAThread = 4e4, kLargeMatrix = 3e7;
   double cost = kCallCost + passes * rows * columns;
-  int64_t count = countElements(dims);
   if (cost >= kLargeMatrix && 2 * count <= call.getThreads()) {
     OwnThreads threads(call.getThreads());
     for (int64_t item = 0; item < count; ++item)

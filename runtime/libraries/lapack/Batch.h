@@ -58,6 +58,8 @@ public:
 private:
   const Call &call;
   Dims dims;
+  /// 0 if all outputs are empty, which a batch of any length can be.
+  int64_t count = 0;
 };
 
 } // namespace disc::library
