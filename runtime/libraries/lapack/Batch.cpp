@@ -64,8 +64,8 @@ private:
 void Batch::forEach(double passes,
                     const std::function<void(int64_t)> &body) const {
   // These count operations.
-  constexpr double kCallCost = 2e3, kWorthAThread = 4e4, kLargeMatrix = 3e7;
-  double cost = kCallCost + passes * rows * columns;
+  constexpr double kTinyMatrix = 2e3, kWorthAThread = 4e4, kLargeMatrix = 3e7;
+  double cost = passes * rows * columns;
   if (cost >= kLargeMatrix && 2 * count <= call.getThreads()) {
     OwnThreads threads(call.getThreads());
     for (int64_t item = 0; item < count; ++item)
@@ -73,7 +73,10 @@ void Batch::forEach(double passes,
     return;
   }
   auto admission = enterTogether();
-  call.runInParallel(count, static_cast<int64_t>(kWorthAThread / cost), body);
+  // With tiny matrices, threads would only fight over OpenBLAS's one lock.
+  int64_t grain =
+      cost < kTinyMatrix ? count : static_cast<int64_t>(kWorthAThread / cost);
+  call.runInParallel(count, grain, body);
 }
 
 } // namespace disc::library
