@@ -120,6 +120,25 @@ static void sinkBroadcasts(Block &block) {
   }
 }
 
+/// Copies a view to each of its users after a library call, since it would else
+/// be stored for them.
+static void sinkViewsPastCalls(Block &block) {
+  Operation *nextCall = nullptr;
+  for (Operation &op : llvm::make_early_inc_range(llvm::reverse(block))) {
+    if (isa<mhlo::LibraryCallOp>(op))
+      nextCall = &op;
+    if (!nextCall || !isView(&op))
+      continue;
+    for (OpOperand &use : llvm::make_early_inc_range(op.getUses()))
+      if (Operation *user = use.getOwner(); user->getBlock() == &block &&
+                                            isFusible(user) &&
+                                            nextCall->isBeforeInBlock(user))
+        use.set(OpBuilder(user).clone(op)->getResult(0));
+    if (op.use_empty())
+      op.erase();
+  }
+}
+
 static WalkResult checkNormalized(mhlo::DotGeneralOp dot) {
   if (isNormalized(dot))
     return WalkResult::advance();
@@ -156,6 +175,7 @@ struct FusionPass : impl::FusionPassBase<FusionPass> {
   /// fuse.
   void fuseBlock(Block &block) {
     sinkBroadcasts(block);
+    sinkViewsPastCalls(block);
     sinkGenerators(block);
     SetVector<Operation *> run;
     for (Operation *op : llvm::to_vector(llvm::make_pointer_range(block))) {

@@ -7,6 +7,18 @@
 !batch = tensor<1x8x8xf32>
 !symbolic = tensor<?x?xf32, #mhlo.shape<[s3, s7]>>
 
+// CHECK-LABEL: @a_view_is_not_stored_across_a_call
+// CHECK: %[[Y:.*]] = mhlo.fusion loop ins(%arg0 :
+// CHECK: %[[Z:.*]] = mhlo.library_call <"some", "call", {}>(%[[Y]])
+// CHECK: mhlo.fusion loop ins(%[[Z]], %arg1 :
+func.func @a_view_is_not_stored_across_a_call(%x: !matrix, %bias: !vector) -> !matrix {
+  %wide = mhlo.broadcast_in_dim %bias, dims = [1] : (!vector) -> !matrix
+  %y = mhlo.tanh %x : !matrix
+  %z = mhlo.library_call <"some", "call", {}>(%y) : (!matrix) -> !matrix
+  %sum = mhlo.add %z, %wide : !matrix
+  return %sum : !matrix
+}
+
 // CHECK-LABEL: @elementwise_chain
 // CHECK-SAME: (%[[X:[^:]*]]:
 // CHECK: %[[Y:.*]] = mhlo.fusion loop ins(%[[X]] :
