@@ -145,3 +145,9 @@ def test_encoder_layer(build):
     x = layer_norm(x + dense(reshape(mixed, [b, t, 48]), 48), weight("48"), weight("48"))
     y = layer_norm(x + dense(gelu(dense(x, 100)), 48), weight("48"), weight("48"))
     build({"output": y}).check(grid(b=[0, 1, 3], t=[0, 1, 7, 16, 45, 130]), close(2e-5))
+
+
+def test_epilogue_of_no_columns(build):
+    """The mask of its one panel is known when compiling."""
+    y = Input("8 1 0")
+    build({"sum": dot("bmk,bkn->bmn", Input("8 1 1"), y) + y}).check([{}])

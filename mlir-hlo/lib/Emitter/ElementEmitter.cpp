@@ -10,8 +10,8 @@ namespace mlir::hlo {
 
 ElementEmitter::Scope::Scope(ElementEmitter &emitter, Value mask)
     : emitter(emitter) {
-  if (!mask)
-    mask = emitter.scopes.back().mask;
+  // A condition that the facts decide is a scalar.
+  mask = mask ? emitter.indices.splat(mask) : emitter.scopes.back().mask;
   emitter.scopes.emplace_back().mask = mask;
 }
 
