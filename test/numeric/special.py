@@ -187,23 +187,22 @@ def _zeta_of_positive(s, q):
     for n, factor in zip(_EVEN, factors if s.dtype == object else _long(factors), strict=True):
         series = series + term * factor
         term = term * (bounded + n - 1) * (bounded + n) / (a * a)
-    return sum(((q + k) ** -s for k in range(59, -1, -1)), series * a**-s)
+    # mpmath is slow to raise a number to a huge integer.
+    power = np.frompyfunc(lambda x, y: mpmath.exp(y * mpmath.log(x)), 2, 1)
+    power = power if s.dtype == object else np.power
+    return sum((power(q + k, -s) for k in range(59, -1, -1)), series * power(a, -s))
 
 
-def _zeta(s, q):
+def _zeta(s, q, is_even, convert=np.asarray):
     """With f the fraction of a negative q, the negative terms have sizes from 1 - f to -q."""
     is_negative = q < 0
-    whole = np.array(
-        [mpmath.floor(x) if q.dtype == object else np.floor(x) for x in q[is_negative]]
-    )
-    result = _zeta_of_positive(s[~is_negative], q[~is_negative])
-    results = np.zeros_like(q)
-    results[~is_negative] = result
-    s, q = s[is_negative], q[is_negative]
-    sign = np.where(s % 2 == 0, 1, -1)
-    nearest = _zeta_of_positive(s, q - whole) + sign * _zeta_of_positive(s, (whole + 1) - q)
-    results[is_negative] = nearest - sign * _zeta_of_positive(s, 1 - q)
-    return results
+    whole, q = convert(np.floor(q) * is_negative), convert(q)
+    result = _zeta_of_positive(s, q - whole)
+    s, q, whole, sign = (each[is_negative] for each in (s, q, whole, np.where(is_even, 1, -1)))
+    # In this order, terms that cancel exactly do so first.
+    result[is_negative] += sign * _zeta_of_positive(s, (whole + 1) - q)
+    result[is_negative] -= sign * _zeta_of_positive(s, 1 - q)
+    return result
 
 
 def _scaled_zeta(s, q, is_polygamma):
@@ -218,8 +217,8 @@ def _scaled_zeta(s, q, is_polygamma):
     result = np.where(q == np.inf, 0, np.nan) + np.zeros_like(q)
 
     easy, hard = is_usual & ~is_hard, is_usual & is_hard
-    result[easy] = _zeta(order[easy], q[easy])
-    exact = _zeta(_exact(s[hard]) + is_polygamma, _exact(q[hard]))
+    result[easy] = _zeta(order[easy], q[easy], is_even[easy])
+    exact = _zeta(_exact(s[hard]) + is_polygamma, q[hard], is_even[hard], _exact)
     if is_polygamma:
         result[easy] *= np.cumprod(np.arange(1001, dtype=q.dtype).clip(1))[s[easy].astype(int)]
         exact *= np.array([mpmath.factorial(n) for n in _exact(s[hard])], object)

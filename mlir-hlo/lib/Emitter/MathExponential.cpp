@@ -2,6 +2,7 @@
 
 #include "MathCoefficients.h"
 #include "MathWide.h"
+#include "SpecialCoefficients.h"
 #include "mlir-hlo/Emitter/Math.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
@@ -153,6 +154,13 @@ Wide wideLog(Number x) {
   Wide atanh = s + s * square * series;
   return wideConstant(x, x.lookUp(kLn2)) * exponent +
          Wide{atanh.high * 2, atanh.low * 2};
+}
+
+Wide preciseLog(Wide x) {
+  auto [exponent, f] = factor(x.high);
+  Wide s = widen(f) / exactSum(f, f.constant(2));
+  Wide fraction = evaluatePreciseFit(s * s, kPreciseAtanh) * s + x.low / x.high;
+  return wideConstant(f, f.lookUp(kPreciseLn2)) * exponent + fraction;
 }
 
 Number wideExp(Wide x) {

@@ -75,6 +75,8 @@ inline Number narrow(Wide x) {
 /// Makes `low` small again after a sum that cancelled.
 inline Wide normalize(Wide x) { return exactSum(x.high, x.low); }
 
+inline Wide abs(Wide x) { return select(x.high < 0, -x, x); }
+
 /// A polynomial in the distance from a centre. `table` holds that centre, the
 /// two parts of the value there, and then the other coefficients.
 inline Wide evaluateFit(Number x, const Table &table) {
@@ -85,9 +87,23 @@ inline Wide evaluateFit(Number x, const Table &table) {
       exactProduct(distance, polynomial(distance, entries.drop_front(3))));
 }
 
+/// As above, but good to all the digits of a Wide. After the centre, `table`
+/// holds two parts of each coefficient.
+inline Wide evaluatePreciseFit(Wide x, const Table &table) {
+  ArrayRef<double> entries = x.high.lookUp(table);
+  Wide distance = normalize(x + x.high.constant(-entries.front()));
+  Wide sum = wideConstant(x.high, entries.take_back(2));
+  while ((entries = entries.drop_back(2)).size() > 1)
+    sum = sum * distance + wideConstant(x.high, entries.take_back(2));
+  return normalize(sum);
+}
+
 /// log(x) for a positive normal x, with a dozen bits to spare.
 Wide wideLog(Number x);
 inline Wide wideLog(Wide x) { return wideLog(x.high) + x.low / x.high; }
+
+/// The same to all the digits of a Wide, unless x is near 1.
+Wide preciseLog(Wide x);
 
 /// exp(x) within 1 ULP, so that a power such as 2^3 comes out exact.
 Number wideExp(Wide x);

@@ -34,8 +34,6 @@ Number erfc(Number x);
 Number erfInv(Number x);
 Number besselI1e(Number x);
 
-/// These have zeros at negative `x` or `q`, near which their error is small
-/// only beside the terms that cancel.
 Number lgamma(Number x);
 Number digamma(Number x);
 Number polygamma(Number n, Number x);
