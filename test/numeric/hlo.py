@@ -133,12 +133,16 @@ def op_with_results(name, meaning, operands, types, attributes="", region=""):
     return results
 
 
-def custom_call(target, meaning, operands, types, body=None):
+def custom_call(target, meaning, operands, types, attributes="", body=None):
     """`body` is a Region, which becomes the function that the call names."""
-    attributes = f'call_target_name = "{target}", api_version = 2 : i32'
     # Equal bodies are one function.
-    name = f"@body{zlib.crc32(body.write('').encode())}" if body else ""
-    attributes += f", called_computations = [{name}]" if body else ""
+    name = body and f"@body{zlib.crc32(body.write('').encode())}"
+    fields = (
+        f'call_target_name = "{target}"',
+        attributes,
+        name and f"called_computations = [{name}]",
+    )
+    attributes = ", ".join(filter(None, fields))
     results = op_with_results("custom_call", meaning, operands, types, attributes)
     for result in results if body else []:
         result.callee = write_function(f"private {name}", body.arguments, body.results)

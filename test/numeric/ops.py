@@ -17,6 +17,7 @@ from .hlo import (
     maximum,
     minimum,
     op,
+    op_with_results,
     scalar,
     select,
     shape_tensor,
@@ -209,14 +210,12 @@ def argmax(x, axis):
 
     region = write_region(body, [x.element, "i32"] * 2)
     operands = [x, iota(x.shape, axis), scalar(_lowest(x), x.element), scalar(2**31 - 1)]
-    attributes, shape = array("dimensions", [axis]), without(x.shape, [axis])
-    results = [
-        op("reduce", lambda x, *_, f=f: f(x, axis), operands, shape, element, attributes, region)
-        for f, element in ((np.max, x.element), (np.argmax, "i32"))
-    ]
-    for index, result in enumerate(results):
-        result.result_types, result.result_index = [each.type for each in results], index
-    return results
+    types = [(without(x.shape, [axis]), element) for element in (x.element, "i32")]
+
+    def meaning(x, *_):
+        return x.max(axis), x.argmax(axis)
+
+    return op_with_results("reduce", meaning, operands, types, array("dimensions", [axis]), region)
 
 
 def spread(reduced, x, axes):

@@ -5,7 +5,8 @@ import pytest
 
 import disc
 
-from .hlo import Input, array, compare, convert, normal, op, select, write_region
+from .arithmetic import widen
+from .hlo import Input, array, compare, convert, normal, op, op_with_results, select, write_region
 from .program import close, grid
 
 EPSILON = 2**-6
@@ -30,30 +31,6 @@ def test_map(build):
     build(results).check(grid(n=[0, 3], m=[1, 17]))
 
 
-def norm(name, meanings, operands, shapes):
-    """One op with several results, which are computed in f64 with features in a column."""
-
-    def widened(meaning, shape):
-        def compute(*values):
-            result = meaning(
-                *(
-                    x.astype(float).reshape(-1, 1) if x.ndim == 1 else x.astype(float)
-                    for x in values
-                )
-            )
-            return result.ravel() if len(shape) == 1 else result
-
-        return compute
-
-    results = [
-        op(name, widened(meaning, shape), operands, shape, None, ATTRIBUTES)
-        for meaning, shape in zip(meanings, shapes, strict=True)
-    ]
-    for index, result in enumerate(results):
-        result.result_types, result.result_index = [each.type for each in results], index
-    return {f"{name} {index}": result for index, result in enumerate(results)}
-
-
 def infer(x, scale, offset, mean, variance):
     return (x - mean) / np.sqrt(variance + EPSILON) * scale + offset
 
@@ -67,26 +44,44 @@ def gradient(x, scale, mean, variance, dy):
     return (dy - dy.mean(BATCH)[:, None] - (x - mean) * along) * scale / np.sqrt(variance + EPSILON)
 
 
+MEANINGS = {
+    "inference": [infer],
+    "training": [
+        lambda x, *rest: infer(x, *rest, *moments(x)),
+        lambda x, *_: moments(x)[0],
+        lambda x, *_: moments(x)[1],
+    ],
+    "grad": [
+        gradient,
+        lambda x, _, mean, variance, dy: (dy * infer(x, 1, 0, mean, variance)).sum(BATCH),
+        lambda *values: values[-1].sum(BATCH),
+    ],
+}
+
+
+def batch_norm(kind, operands):
+    """Its results are computed in f64, with features in a column."""
+    x, scale, *_ = operands
+
+    def meaning(*values):
+        values = [widen(x).reshape(-1, 1) if x.ndim == 1 else widen(x) for x in values]
+        first, *others = (function(*values) for function in MEANINGS[kind])
+        return first, *map(np.ravel, others)
+
+    types = [(each.shape, x.element) for each in (x, scale, scale)][: len(MEANINGS[kind])]
+    results = op_with_results(f"batch_norm_{kind}", meaning, operands, types, ATTRIBUTES)
+    return {f"{kind} {index}": result for index, result in enumerate(results)}
+
+
 @pytest.mark.parametrize(("element", "tolerance"), [("f16", 2e-3), ("f32", 2e-5)])
 def test_batch_norm(build, element, tolerance):
     x, dy = (Input("n c m", element, normal) for _ in range(2))
     scale, offset, mean = (Input("c", element, normal) for _ in range(3))
     variance = Input("c", element, lambda rng, shape: rng.uniform(0.5, 2, shape))
-    shapes = x.shape, scale.shape, scale.shape
-    training = [
-        lambda x, *rest: infer(x, *rest, *moments(x)),
-        lambda x, *_: moments(x)[0],
-        lambda x, *_: moments(x)[1],
-    ]
-    gradients = [
-        gradient,
-        lambda x, _, mean, variance, dy: (dy * infer(x, 1, 0, mean, variance)).sum(BATCH),
-        lambda *values: values[-1].sum(BATCH),
-    ]
     program = build(
-        norm("batch_norm_inference", [infer], [x, scale, offset, mean, variance], shapes[:1])
-        | norm("batch_norm_training", training, [x, scale, offset], shapes)
-        | norm("batch_norm_grad", gradients, [x, scale, mean, variance, dy], shapes)
+        batch_norm("inference", [x, scale, offset, mean, variance])
+        | batch_norm("training", [x, scale, offset])
+        | batch_norm("grad", [x, scale, mean, variance, dy])
     )
     program.check(grid(n=[1, 5], c=[1, 3], m=[2, 17]), close(tolerance))
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ... import hlo, ops
+from ... import hlo, ops, test_compound
 from ...arithmetic import apply, widen
 from ..exact import require
 from .elementwise import checked
@@ -56,4 +56,24 @@ def softmax(g, x):
     return g.approximate(ops.softmax(x, g.choice([axis, x.rank - 1])), 64)
 
 
-STEPS = {reduce: 6, normalize: 4, softmax: 0.5}
+def batch_norm(g, x):
+    require(
+        x.rank == 3 and min(map(min, map(g.sizes, x.shape))) and not any(map(g.varies, x.shape))
+    )
+    x = g.small(g.finite(g.typed(x, ["f32", "f64"])))
+    scale, offset, mean, variance = (
+        g.small(g.finite(g.operand(x.shape[1:2], x.element))) for _ in range(4)
+    )
+    variance = g.settle(apply("abs", variance) + 1)
+    name, operands = g.choice(
+        [
+            ("inference", [x, scale, offset, mean, variance]),
+            ("training", [x, scale, offset]),
+            ("grad", [x, scale, mean, variance, g.small(g.finite(g.operand(x.shape, x.element)))]),
+        ]
+    )
+    result = g.choice(test_compound.batch_norm(name, operands).values())
+    return g.approximate(result, 1024)
+
+
+STEPS = {batch_norm: 1, reduce: 6, normalize: 4, softmax: 0.5}
