@@ -101,6 +101,17 @@ static void convertLists(std::string &text) {
   }
 }
 
+/// StableHLO lets a comma follow the last of its dimension numbers.
+static void dropTrailingCommas(std::string &text) {
+  for (size_t comma = text.find(',', 1); comma != std::string::npos;
+       comma = text.find(',', comma + 1)) {
+    StringRef after = StringRef(text).substr(comma + 1).ltrim();
+    if (after.starts_with(">") && !after.starts_with(">=") &&
+        (llvm::isDigit(text[comma - 1]) || text[comma - 1] == ']'))
+      text[comma] = ' ';
+  }
+}
+
 std::string adaptText(StringRef source) {
   std::string text = source.str();
   constexpr StringLiteral byteOrderMark = "\xEF\xBB\xBF";
@@ -108,6 +119,7 @@ std::string adaptText(StringRef source) {
     std::fill_n(text.begin(), byteOrderMark.size(), ' ');
   packBooleans(text);
   convertLists(text);
+  dropTrailingCommas(text);
   return text;
 }
 

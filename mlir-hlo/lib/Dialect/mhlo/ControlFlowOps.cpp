@@ -56,12 +56,14 @@ static LogicalResult verifyBranches(Operation *op, StringRef argumentsLabel,
              << argumentsLabel << ")";
     if (failed(checkTypes(
             op, getReturnedTypes(op->getRegion(0)), getReturnedTypes(branch),
-            "branches that return the same types", agreementLabel)) ||
-        failed(checkTypes(op, op->getResultTypes(), getReturnedTypes(branch),
+            "branches that return the same types", agreementLabel)))
+      return failure();
+  }
+  for (Region &branch : op->getRegions())
+    if (failed(checkTypes(op, op->getResultTypes(), getReturnedTypes(branch),
                           "the result types that its branches return",
                           resultsLabel)))
       return failure();
-  }
   return success();
 }
 

@@ -11,13 +11,14 @@ static LogicalResult applySameShapeRule(ValueRange operands, StringRef label,
       label);
 }
 
-/// Gives `operands` and then those of `mayBeScalars` that are not scalars.
-static SmallVector<Value> skipScalars(SmallVector<Value> operands,
-                                      ValueRange mayBeScalars) {
-  for (Value operand : mayBeScalars)
-    if (cast<ShapedType>(operand.getType()).getRank() != 0)
-      operands.push_back(operand);
-  return operands;
+/// Requires `operand` to be a scalar or to have `shape`, which it may simplify.
+static void requireScalarOrShape(Value operand, hlo::Shape &shape,
+                                 const Constraint &constraint,
+                                 ShapeContext &context) {
+  hlo::Shape own = context.getShape(operand);
+  if (!own.empty() && context.check(own.size() == shape.size(), constraint))
+    for (auto [extent, other] : llvm::zip_equal(shape, own))
+      extent = context.requireEqual(extent, other, constraint);
 }
 
 LogicalResult applyElementwiseRule(Operation *op, ShapeContext &context,
@@ -59,7 +60,9 @@ LogicalResult ComplexOp::applyShapeRule(ShapeContext &context) {
                 {"C1", "operands of one element type"});
   context.check(part == getPartType(getType().getElementType()),
                 {"C3", "a result whose parts have the type of its operands"});
-  return applyElementwiseRule(*this, context, "C1, C2");
+  return context.setResultShape(
+      context.requireSameShape(getOperands(), {"C1", "operands of one shape"}),
+      "C2");
 }
 
 LogicalResult ReducePrecisionOp::applyShapeRule(ShapeContext &context) {
@@ -107,13 +110,23 @@ LogicalResult CompareOp::applyShapeRule(ShapeContext &context) {
 }
 
 LogicalResult SelectOp::applyShapeRule(ShapeContext &context) {
-  return applySameShapeRule(skipScalars({getOnTrue(), getOnFalse()}, getPred()),
-                            "C1, C2", context);
+  hlo::Shape shape = context.requireSameShape({getOnTrue(), getOnFalse()},
+                                              {"C2", "operands of one shape"});
+  requireScalarOrShape(
+      getPred(), shape,
+      {"C1", "a predicate of rank 0 or of its operands' shape"}, context);
+  return context.setResultShape(shape, "C2");
 }
 
 LogicalResult ClampOp::applyShapeRule(ShapeContext &context) {
-  return applySameShapeRule(skipScalars({getOperand()}, {getMin(), getMax()}),
-                            "C1, C2, C4", context);
+  hlo::Shape shape = context.getShape(getOperand());
+  requireScalarOrShape(getMin(), shape,
+                       {"C1", "a minimum of rank 0 or of its operand's shape"},
+                       context);
+  requireScalarOrShape(getMax(), shape,
+                       {"C2", "a maximum of rank 0 or of its operand's shape"},
+                       context);
+  return context.setResultShape(shape, "C4");
 }
 
 } // namespace mlir::mhlo

@@ -103,7 +103,10 @@ LogicalResult CompositeOp::verifySymbolUses(SymbolTableCollection &symbols) {
   if (callee.getFunctionType() != type)
     return emitOpError() << "has the type " << type
                          << ", but its decomposition has "
-                         << callee.getFunctionType() << " (C3, C4)";
+                         << callee.getFunctionType()
+                         << (callee.getArgumentTypes() == type.getInputs()
+                                 ? " (C4)"
+                                 : " (C3)");
   return success();
 }
 

@@ -24,55 +24,100 @@ struct Indexing {
 
 /// The specification's names for the constraints that the ops share.
 struct Labels {
-  StringRef rank, indexVectorDim, indexSize, windowDims, collapsedDims,
-      indicesBatchDims, batchExtents, indexedDims;
+  StringRef rank, indexVectorDim, indexSize;
+  StringRef windowOrder, windowRange;
+  StringRef collapsedDistinct, collapsedOrder, collapsedRange;
+  StringRef batchOrder, batchRange, batchCount, batchExtents;
+  StringRef indicesBatchDistinct, indicesBatchRange, indicesBatchVector;
+  StringRef indexedDistinct, indexedRange;
+};
+
+struct GatherLabels {
+  Labels shared;
+  StringRef collapsedSize, batchSize, sizeCount, fit, result;
 };
 } // namespace
 
-static constexpr Labels gatherLabels = {
-    "C1",      "C2",  "C3",      "C4, C5", "C6-C8, C10, C11",
-    "C13-C16", "C17", "C18, C19"};
+// Each row is a line of the fields above.
+// clang-format off
+static constexpr GatherLabels gatherLabels = {
+    {"C1", "C2", "C3",
+     "C4", "C5",
+     "C6", "C7", "C8",
+     "C10", "C11", "C16", "C17",
+     "C13", "C14", "C15",
+     "C18", "C19"},
+    "C9", "C12", "C20", "C21", "C22"};
+// The specification gives this op no batching dimensions, though JAX does.
+static constexpr GatherLabels dynamicGatherLabels = {
+    {"C1", "C2", "C3",
+     "C4", "C5",
+     "C6", "C6", "C7",
+     "", "", "", "",
+     "", "", "",
+     "C9", "C10"},
+    "C8", "", "C11", "C12", "C13"};
 static constexpr Labels scatterLabels = {
-    "C2", "C22", "C19", "C7, C8", "C9-C13", "C14-C17", "C18", "C20, C21"};
+    "C2", "C22", "C19",
+    "C7", "C8",
+    "C9", "C10", "C11",
+    "C12", "C13", "C17", "C18",
+    "C14", "C15", "C16",
+    "C20", "C21"};
+// clang-format on
 
-static bool checkDims(const Indexing &dims, int64_t operandRank,
-                      int64_t indicesRank, const Labels &labels,
-                      ShapeContext &context) {
-  int64_t batchRank = indicesRank - (dims.indexVectorDim < indicesRank ? 1 : 0);
-  return context.check(operandRank == std::ssize(dims.windowDims) +
-                                          std::ssize(dims.collapsedDims) +
-                                          std::ssize(dims.operandBatchDims),
-                       {labels.rank,
-                        "each operand dimension to be a window, collapsed "
-                        "or batching dimension"}) &&
+static bool checkOperandDims(const Indexing &dims, int64_t rank,
+                             const Labels &labels, ShapeContext &context) {
+  return context.check(rank == std::ssize(dims.windowDims) +
+                                   std::ssize(dims.collapsedDims) +
+                                   std::ssize(dims.operandBatchDims),
+                       {labels.rank, "each operand dimension to be a window, "
+                                     "collapsed or batching dimension"}) &&
+         context.checkDistinct(
+             dims.collapsedDims, dims.operandBatchDims,
+             {labels.collapsedDistinct,
+              "distinct collapsed and batching dimensions"}) &&
          context.check(
-             dims.indexVectorDim >= 0 && dims.indexVectorDim <= indicesRank,
+             llvm::is_sorted(dims.collapsedDims),
+             {labels.collapsedOrder, "ascending collapsed dimensions"}) &&
+         context.checkInRange(dims.collapsedDims, rank,
+                              {labels.collapsedRange,
+                               "to collapse dimensions of its operand"}) &&
+         context.check(llvm::is_sorted(dims.operandBatchDims),
+                       {labels.batchOrder, "ascending batching dimensions"}) &&
+         context.checkInRange(
+             dims.operandBatchDims, rank,
+             {labels.batchRange, "batching dimensions of its operand"});
+}
+
+static bool checkIndicesDims(const Indexing &dims, int64_t rank,
+                             const Labels &labels, ShapeContext &context) {
+  int64_t batchRank = rank - (dims.indexVectorDim < rank ? 1 : 0);
+  ArrayRef<int64_t> window = dims.windowDims, batch = dims.indicesBatchDims;
+  return context.checkInRange(
+             dims.indexVectorDim, rank + 1,
              {labels.indexVectorDim,
               "an index_vector_dim of at most the rank of its indices"}) &&
+         context.check(std::ranges::adjacent_find(
+                           window, std::greater_equal()) == window.end(),
+                       {labels.windowOrder, "ascending window dimensions"}) &&
+         context.checkInRange(
+             window, batchRank + std::ssize(window),
+             {labels.windowRange, "window dimensions in range"}) &&
+         context.checkDistinct(
+             batch, {},
+             {labels.indicesBatchDistinct,
+              "distinct batching dimensions of its indices"}) &&
+         context.checkInRange(batch, rank,
+                              {labels.indicesBatchRange,
+                               "batching dimensions of its indices"}) &&
+         context.check(!llvm::is_contained(batch, dims.indexVectorDim),
+                       {labels.indicesBatchVector,
+                        "an index_vector_dim that is no batching dimension"}) &&
          context.check(
-             llvm::is_sorted(dims.windowDims) &&
-                 areDistinctDims(batchRank + std::ssize(dims.windowDims),
-                                 dims.windowDims),
-             {labels.windowDims, "ascending window dimensions in range"}) &&
-         context.check(llvm::is_sorted(dims.collapsedDims) &&
-                           llvm::is_sorted(dims.operandBatchDims) &&
-                           areDistinctDims(operandRank, dims.collapsedDims,
-                                           dims.operandBatchDims),
-                       {labels.collapsedDims,
-                        "ascending, distinct collapsed and "
-                        "batching dimensions of its operand"}) &&
-         context.check(
-             dims.indicesBatchDims.size() == dims.operandBatchDims.size() &&
-                 areDistinctDims(indicesRank, dims.indicesBatchDims) &&
-                 !llvm::is_contained(dims.indicesBatchDims,
-                                     dims.indexVectorDim),
-             {labels.indicesBatchDims,
-              "a batch dimension of its indices for each of its operand"}) &&
-         context.check(areDistinctDims(operandRank, dims.indexedDims,
-                                       dims.operandBatchDims),
-                       {labels.indexedDims,
-                        "to index distinct dimensions of its operand "
-                        "that are not batching dimensions"});
+             batch.size() == dims.operandBatchDims.size(),
+             {labels.batchCount,
+              "a batching dimension of its indices for each of its operand"});
 }
 
 /// Checks what the two ops share. Gives the shape of the batch of indices.
@@ -80,8 +125,14 @@ static FailureOr<Shape> getBatchShape(const Indexing &dims,
                                       const Shape &operand, Shape indices,
                                       const Labels &labels,
                                       ShapeContext &context) {
-  if (!checkDims(dims, std::ssize(operand), std::ssize(indices), labels,
-                 context))
+  if (!checkOperandDims(dims, std::ssize(operand), labels, context) ||
+      !checkIndicesDims(dims, std::ssize(indices), labels, context) ||
+      !context.checkDistinct(dims.indexedDims, dims.operandBatchDims,
+                             {labels.indexedDistinct,
+                              "distinct indexed and batching dimensions"}) ||
+      !context.checkInRange(
+          dims.indexedDims, std::ssize(operand),
+          {labels.indexedRange, "to index dimensions of its operand"}))
     return failure();
   bool hasVector = dims.indexVectorDim < std::ssize(indices);
   context.requireEqual(
@@ -103,17 +154,19 @@ static FailureOr<Shape> getBatchShape(const Indexing &dims,
 
 static void requireSlicesFit(const Indexing &dims, const Shape &operand,
                              const Shape &sizes, const Expr &resultCount,
+                             const GatherLabels &labels,
                              ShapeContext &context) {
-  Constraint fits{"C21", "slices that fit in its operand"};
+  Constraint fits{labels.fit, "slices that fit in its operand"};
   for (int64_t dim : llvm::seq(std::ssize(sizes))) {
     bool isBatch = llvm::is_contained(dims.operandBatchDims, dim);
     bool isCollapsed = llvm::is_contained(dims.collapsedDims, dim);
     context.requireAtMost(0, sizes[dim],
-                          {"C21", "slice sizes that are not negative"});
+                          {labels.fit, "slice sizes that are not negative"});
     if (isBatch || isCollapsed)
       context.requireAtMost(sizes[dim], 1,
-                            {"C9, C12", "a slice size of at most 1 along each "
-                                        "collapsed or batching dimension"});
+                            {isBatch ? labels.batchSize : labels.collapsedSize,
+                             "a slice size of at most 1 along each "
+                             "collapsed or batching dimension"});
     // A batch that turns out to be empty reads nothing.
     if (!isBatch || operand[dim].getConstant())
       context.requireAtMost(sizes[dim], operand[dim], fits);
@@ -125,9 +178,9 @@ static void requireSlicesFit(const Indexing &dims, const Shape &operand,
 
 /// `getSizes` is called only once the dimension numbers are known to be valid.
 template <typename Gather>
-static LogicalResult applyGatherRule(Gather op, int64_t sizeCount,
-                                     function_ref<Shape()> getSizes,
-                                     ShapeContext &context) {
+static LogicalResult
+applyGatherRule(Gather op, int64_t sizeCount, function_ref<Shape()> getSizes,
+                const GatherLabels &labels, ShapeContext &context) {
   GatherDimensionNumbersAttr numbers = op.getDimensionNumbers();
   Indexing dims{
       numbers.getOffsetDims(),          numbers.getCollapsedSliceDims(),
@@ -136,17 +189,19 @@ static LogicalResult applyGatherRule(Gather op, int64_t sizeCount,
   Shape operand = context.getShape(op.getOperand());
   FailureOr<Shape> result =
       getBatchShape(dims, operand, context.getShape(op.getStartIndices()),
-                    gatherLabels, context);
+                    labels.shared, context);
   if (failed(result) ||
-      !context.check(sizeCount == std::ssize(operand),
-                     {"C20", "a slice size for each dimension of its operand"}))
+      !context.check(
+          sizeCount == std::ssize(operand),
+          {labels.sizeCount, "a slice size for each dimension of its operand"}))
     return failure();
   Shape sizes = getSizes();
   Shape window = dropDims(sizes, dims.collapsedDims, dims.operandBatchDims);
   for (auto [dim, size] : llvm::zip_equal(dims.windowDims, window))
     result->insert(result->begin() + dim, size);
-  requireSlicesFit(dims, operand, sizes, hlo::product(*result), context);
-  return context.setResultShape(*result, "C22");
+  requireSlicesFit(dims, operand, sizes, hlo::product(*result), labels,
+                   context);
+  return context.setResultShape(*result, labels.result);
 }
 
 /// Takes each size that is `kDynamic` from the result, where that has it.
@@ -171,13 +226,14 @@ static Shape getSliceSizes(GatherOp op) {
 LogicalResult GatherOp::applyShapeRule(ShapeContext &context) {
   return applyGatherRule(
       *this, std::ssize(getSliceSizes()),
-      [&] { return mhlo::getSliceSizes(*this); }, context);
+      [&] { return mhlo::getSliceSizes(*this); }, gatherLabels, context);
 }
 
 LogicalResult DynamicGatherOp::applyShapeRule(ShapeContext &context) {
   return applyGatherRule(
       *this, getSliceSizes().getType().getDimSize(0),
-      [&] { return context.getElements(getSliceSizes()); }, context);
+      [&] { return context.getElements(getSliceSizes()); }, dynamicGatherLabels,
+      context);
 }
 
 //===----------------------------------------------------------------------===//

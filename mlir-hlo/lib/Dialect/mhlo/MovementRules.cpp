@@ -83,8 +83,9 @@ static LogicalResult applyBroadcastRule(Value operand, ArrayRef<int64_t> dims,
   if (failed(result) ||
       !context.check(dims.size() == shape.size(),
                      {"C2", "a result dimension for each of the operand"}) ||
-      !context.check(areDistinctDims(std::ssize(*result), dims),
-                     {"C3, C4", "distinct dimensions of its result"}) ||
+      !context.checkInRange(dims, std::ssize(*result),
+                            {"C3", "dimensions of its result"}) ||
+      !context.checkDistinct(dims, {}, {"C4", "distinct dimensions"}) ||
       failed(context.setResultShape(*result, "")))
     return failure();
   for (auto [extent, dim] : llvm::zip_equal(shape, dims))
@@ -101,11 +102,15 @@ LogicalResult BroadcastInDimOp::applyShapeRule(ShapeContext &context) {
 
 LogicalResult DynamicBroadcastInDimOp::applyShapeRule(ShapeContext &context) {
   ArrayRef<int64_t> none;
-  context.check(
-      areDistinctDims(getOperand().getType().getRank(),
-                      getKnownExpandingDimensions().value_or(none),
-                      getKnownNonexpandingDimensions().value_or(none)),
-      {"C8-C10", "hints about distinct dimensions of its operand"});
+  ArrayRef<int64_t> expanding = getKnownExpandingDimensions().value_or(none);
+  ArrayRef<int64_t> kept = getKnownNonexpandingDimensions().value_or(none);
+  int64_t rank = getOperand().getType().getRank();
+  context.checkDistinct(expanding, kept,
+                        {"C8", "hints about distinct dimensions"});
+  context.checkInRange(expanding, rank,
+                       {"C9", "expanding dimensions of its operand"});
+  context.checkInRange(kept, rank,
+                       {"C10", "nonexpanding dimensions of its operand"});
   return applyBroadcastRule(
       getOperand(), getBroadcastDimensions(),
       getGivenShape(getOutputDimensions(), getType(), "C7", context), context);
@@ -151,8 +156,9 @@ LogicalResult TransposeOp::applyShapeRule(ShapeContext &context) {
 }
 
 LogicalResult ReverseOp::applyShapeRule(ShapeContext &context) {
-  context.check(areDistinctDims(getType().getRank(), getDimensions()),
-                {"C2, C3", "distinct dimensions of its operand"});
+  context.checkDistinct(getDimensions(), {}, {"C2", "distinct dimensions"});
+  context.checkInRange(getDimensions(), getType().getRank(),
+                       {"C3", "dimensions of its operand"});
   return context.setResultShape(context.getShape(getOperand()), "C1");
 }
 

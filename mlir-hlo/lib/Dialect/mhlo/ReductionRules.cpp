@@ -59,8 +59,9 @@ static FailureOr<Shape> applyReduceRule(Reduce op, ArrayRef<int64_t> dims,
     return failure();
   Shape shape =
       context.requireSameShape(op.getInputs(), {"C1", "inputs of one shape"});
-  context.check(areDistinctDims(std::ssize(shape), dims),
-                {"C4, C5", "distinct dimensions of its inputs"});
+  context.checkInRange(dims, std::ssize(shape),
+                       {"C4", "dimensions of its inputs"});
+  context.checkDistinct(dims, {}, {"C5", "distinct dimensions"});
   return shape;
 }
 
@@ -77,6 +78,30 @@ LogicalResult CumulativeReduceOp::applyShapeRule(ShapeContext &context) {
   return failed(shape) ? failure() : context.setResultShape(*shape, "");
 }
 
+static bool checkPairs(DotDimensionNumbersAttr dims, int64_t lhsRank,
+                       int64_t rhsRank, ShapeContext &context) {
+  ArrayRef<int64_t> lhsBatch = dims.getLhsBatchingDimensions();
+  ArrayRef<int64_t> rhsBatch = dims.getRhsBatchingDimensions();
+  ArrayRef<int64_t> lhsSummed = dims.getLhsContractingDimensions();
+  ArrayRef<int64_t> rhsSummed = dims.getRhsContractingDimensions();
+  return context.check(lhsBatch.size() == rhsBatch.size(),
+                       {"C1", "batching dimensions that pair up"}) &&
+         context.check(lhsSummed.size() == rhsSummed.size(),
+                       {"C2", "contracting dimensions that pair up"}) &&
+         context.checkDistinct(lhsBatch, lhsSummed,
+                               {"C3", "distinct dimensions of lhs"}) &&
+         context.checkDistinct(rhsBatch, rhsSummed,
+                               {"C4", "distinct dimensions of rhs"}) &&
+         context.checkInRange(lhsBatch, lhsRank,
+                              {"C5", "to batch dimensions of lhs"}) &&
+         context.checkInRange(lhsSummed, lhsRank,
+                              {"C6", "to contract dimensions of lhs"}) &&
+         context.checkInRange(rhsBatch, rhsRank,
+                              {"C7", "to batch dimensions of rhs"}) &&
+         context.checkInRange(rhsSummed, rhsRank,
+                              {"C8", "to contract dimensions of rhs"});
+}
+
 template <typename Dot>
 static LogicalResult applyDotRule(Dot op, ShapeContext &context) {
   DotDimensionNumbersAttr dims = op.getDotDimensionNumbers();
@@ -89,12 +114,7 @@ static LogicalResult applyDotRule(Dot op, ShapeContext &context) {
   ArrayAttr precision = op.getPrecisionConfigAttr();
   context.check(!precision || precision.empty() || precision.size() == 2,
                 {"C11", "a precision for each operand"});
-  if (!context.check(lhsBatch.size() == rhsBatch.size() &&
-                         lhsSummed.size() == rhsSummed.size(),
-                     {"C1, C2", "dimensions that pair up"}) ||
-      !context.check(areDistinctDims(std::ssize(lhs), lhsBatch, lhsSummed) &&
-                         areDistinctDims(std::ssize(rhs), rhsBatch, rhsSummed),
-                     {"C3-C8", "distinct dimensions of each operand"}))
+  if (!checkPairs(dims, std::ssize(lhs), std::ssize(rhs), context))
     return failure();
 
   Shape result;
@@ -109,12 +129,30 @@ static LogicalResult applyDotRule(Dot op, ShapeContext &context) {
   return context.setResultShape(result, "C12");
 }
 
+static void checkAlgorithm(DotAlgorithmAttr algorithm, ArrayAttr precision,
+                           ShapeContext &context) {
+  context.check(isa<FloatType>(algorithm.getLhsPrecisionType()),
+                {"I8", "a float as its lhs_precision_type"});
+  context.check(isa<FloatType>(algorithm.getRhsPrecisionType()),
+                {"I9", "a float as its rhs_precision_type"});
+  context.check(isa<FloatType>(algorithm.getAccumulationType()),
+                {"I10", "a float as its accumulation_type"});
+  if (precision)
+    for (auto each : precision.getAsRange<PrecisionAttr>())
+      context.check(each.getValue() == Precision::DEFAULT,
+                    {"C21", "the DEFAULT precision beside an algorithm"});
+  context.check(algorithm.getLhsComponentCount() > 0,
+                {"C22", "a positive lhs_component_count"});
+  context.check(algorithm.getRhsComponentCount() > 0,
+                {"C23", "a positive rhs_component_count"});
+  context.check(algorithm.getNumPrimitiveOperations() > 0,
+                {"C24", "a positive num_primitive_operations"});
+}
+
+// The operands may differ in element type, against C13, as JAX emits that.
 LogicalResult DotGeneralOp::applyShapeRule(ShapeContext &context) {
   if (DotAlgorithmAttr algorithm = getAlgorithmAttr())
-    context.check(std::min({algorithm.getLhsComponentCount(),
-                            algorithm.getRhsComponentCount(),
-                            algorithm.getNumPrimitiveOperations()}) > 0,
-                  {"C22-C24", "an algorithm with positive counts"});
+    checkAlgorithm(algorithm, getPrecisionConfigAttr(), context);
   return applyDotRule(*this, context);
 }
 

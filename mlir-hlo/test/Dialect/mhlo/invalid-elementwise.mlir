@@ -33,7 +33,7 @@ func.func @result_rank(%a: tensor<?xf32>) {
 // -----
 
 func.func @element_types(%a: tensor<2xf32>, %b: tensor<2xf16>) {
-  // expected-error @+1 {{requires the same element type}}
+  // expected-error @+1 {{one element type (C1)}}
   %0 = mhlo.add %a, %b : (tensor<2xf32>, tensor<2xf16>) -> tensor<2xf32>
   return
 }
@@ -73,7 +73,7 @@ func.func @compare_type(%a: tensor<2xf32>, %b: tensor<2xf32>) {
 // -----
 
 func.func @select_predicate(%a: tensor<3xi1>, %b: tensor<2xf32>, %c: tensor<2xf32>) {
-  // expected-error @+1 {{operands of one shape (C1, C2)}}
+  // expected-error @+1 {{operands' shape (C1)}}
   %0 = mhlo.select %a, %b, %c : (tensor<3xi1>, tensor<2xf32>, tensor<2xf32>) -> tensor<2xf32>
   return
 }
@@ -81,7 +81,55 @@ func.func @select_predicate(%a: tensor<3xi1>, %b: tensor<2xf32>, %c: tensor<2xf3
 // -----
 
 func.func @clamp_bound(%a: tensor<f32>, %b: tensor<2xf32>, %c: tensor<3xf32>) {
-  // expected-error @+1 {{operands of one shape (C1, C2, C4)}}
+  // expected-error @+1 {{operand's shape (C2)}}
   %0 = mhlo.clamp %a, %b, %c : (tensor<f32>, tensor<2xf32>, tensor<3xf32>) -> tensor<2xf32>
+  return
+}
+
+// -----
+
+func.func @select_shapes(%a: tensor<i1>, %b: tensor<2xf32>, %c: tensor<3xf32>) {
+  // expected-error @+1 {{one shape (C2)}}
+  %0 = "mhlo.select"(%a, %b, %c) : (tensor<i1>, tensor<2xf32>, tensor<3xf32>) -> tensor<2xf32>
+  return
+}
+
+// -----
+
+func.func @clamp_minimum(%a: tensor<3xf32>, %b: tensor<2xf32>, %c: tensor<f32>) {
+  // expected-error @+1 {{(C1)}}
+  %0 = "mhlo.clamp"(%a, %b, %c) : (tensor<3xf32>, tensor<2xf32>, tensor<f32>) -> tensor<2xf32>
+  return
+}
+
+// -----
+
+func.func @clamp_result(%a: tensor<f32>, %b: tensor<2xf32>, %c: tensor<f32>) {
+  // expected-error @+1 {{(C4)}}
+  %0 = "mhlo.clamp"(%a, %b, %c) : (tensor<f32>, tensor<2xf32>, tensor<f32>) -> tensor<3xf32>
+  return
+}
+
+// -----
+
+func.func @complex_result(%a: tensor<2xf32>, %b: tensor<2xf32>) {
+  // expected-error @+1 {{(C2)}}
+  %0 = "mhlo.complex"(%a, %b) : (tensor<2xf32>, tensor<2xf32>) -> tensor<3xcomplex<f32>>
+  return
+}
+
+// -----
+
+func.func @convert_shape(%a: tensor<2xf32>) {
+  // expected-error @+1 {{(C1)}}
+  %0 = "mhlo.convert"(%a) : (tensor<2xf32>) -> tensor<3xi32>
+  return
+}
+
+// -----
+
+func.func @is_finite_shape(%a: tensor<2xf32>) {
+  // expected-error @+1 {{(C1)}}
+  %0 = "mhlo.is_finite"(%a) : (tensor<2xf32>) -> tensor<3xi1>
   return
 }

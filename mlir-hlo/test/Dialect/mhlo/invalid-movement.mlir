@@ -58,7 +58,7 @@ func.func @broadcast_count(%a: tensor<2xf32>) {
 // -----
 
 func.func @broadcast_range(%a: tensor<2xf32>) {
-  // expected-error @+1 {{(C3, C4)}}
+  // expected-error @+1 {{(C3)}}
   %0 = mhlo.broadcast_in_dim %a, dims = [1] : (tensor<2xf32>) -> tensor<2xf32>
   return
 }
@@ -66,7 +66,7 @@ func.func @broadcast_range(%a: tensor<2xf32>) {
 // -----
 
 func.func @broadcast_repeat(%a: tensor<2x2xf32>) {
-  // expected-error @+1 {{(C3, C4)}}
+  // expected-error @+1 {{(C4)}}
   %0 = mhlo.broadcast_in_dim %a, dims = [0, 0] : (tensor<2x2xf32>) -> tensor<2x2xf32>
   return
 }
@@ -82,7 +82,7 @@ func.func @broadcast_extent(%a: tensor<2xf32>) {
 // -----
 
 func.func @broadcast_hints(%a: tensor<?xf32>, %b: tensor<1xi32>) {
-  // expected-error @+1 {{(C8-C10)}}
+  // expected-error @+1 {{(C9)}}
   %0 = mhlo.dynamic_broadcast_in_dim %a, %b, dims = [0] {known_expanding_dimensions = array<i64: 1>}
       : (tensor<?xf32>, tensor<1xi32>) -> tensor<?xf32>
   return
@@ -115,7 +115,7 @@ func.func @transpose_result(%a: tensor<2x3xf32>) {
 // -----
 
 func.func @reverse_dimensions(%a: tensor<2xf32>) {
-  // expected-error @+1 {{(C2, C3)}}
+  // expected-error @+1 {{(C3)}}
   %0 = mhlo.reverse %a, dims = [1] : (tensor<2xf32>) -> tensor<2xf32>
   return
 }
@@ -131,7 +131,7 @@ func.func @concatenate_inputs(%a: tensor<1x2xf32>, %b: tensor<1x3xf32>) {
 // -----
 
 func.func @concatenate_nothing() {
-  // expected-error @+1 {{expected 1 or more operands}}
+  // expected-error @+1 {{an input (C3)}}
   %0 = mhlo.concatenate dim = 0 : () -> tensor<0xf32>
   return
 }
@@ -334,7 +334,7 @@ func.func @dynamic_pad_i2(%x: tensor<4xf32>, %value: tensor<1xf32>) {
 
 func.func @dynamic_pad_c1(%x: tensor<4xf32>, %value: tensor<i32>) {
   %n = mhlo.constant dense<1> : tensor<1xi32>
-  // expected-error @+1 {{same element type}}
+  // expected-error @+1 {{operand, padding_value (C1)}}
   %0 = mhlo.dynamic_pad %x, %value, %n, %n, %n
       : (tensor<4xf32>, tensor<i32>, tensor<1xi32>, tensor<1xi32>, tensor<1xi32>) -> tensor<?xf32>
   return
@@ -367,5 +367,13 @@ func.func @dynamic_pad_c4(%x: tensor<4xf32>, %value: tensor<f32>) {
   // expected-error @+1 {{(C4)}}
   %0 = mhlo.dynamic_pad %x, %value, %n, %n, %n
       : (tensor<4xf32>, tensor<f32>, tensor<1xi32>, tensor<1xi32>, tensor<1xi32>) -> tensor<4xf32>
+  return
+}
+
+// -----
+
+func.func @reverse_twice(%a: tensor<2xf32>) {
+  // expected-error @+1 {{(C2)}}
+  %0 = "mhlo.reverse"(%a) {dimensions = array<i64: 0, 0>} : (tensor<2xf32>) -> tensor<2xf32>
   return
 }

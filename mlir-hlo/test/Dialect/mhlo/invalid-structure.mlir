@@ -76,7 +76,15 @@ func.func @composite_target() {
 // -----
 
 func.func @composite_type() {
-  // expected-error @+1 {{(C3, C4)}}
+  // expected-error @+1 {{(C4)}}
   %0 = mhlo.composite "my.op" {decomposition = @composite_type} : () -> tensor<f32>
+  return
+}
+
+// -----
+
+func.func @composite_operands(%a: tensor<f32>) {
+  // expected-error @+1 {{(C3)}}
+  "mhlo.composite"() {name = "my.op", decomposition = @composite_operands} : () -> ()
   return
 }

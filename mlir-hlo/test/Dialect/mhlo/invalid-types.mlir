@@ -64,7 +64,7 @@ func.func @complex_operands(%a: tensor<2xf32>, %b: tensor<2xf64>) {
 // -----
 
 func.func @complex_shape(%a: tensor<2xf32>, %b: tensor<3xf32>) {
-  // expected-error @+1 {{(C1, C2), but got 2 and 3}}
+  // expected-error @+1 {{(C1), but got 2 and 3}}
   %0 = "mhlo.complex"(%a, %b)
       : (tensor<2xf32>, tensor<3xf32>) -> tensor<2xcomplex<f32>>
   return
@@ -165,5 +165,32 @@ func.func @other_float(%a: tensor<2xf8E4M3FNUZ>) {
   // expected-error @+1 {{but got 'tensor<2xf8E4M3FNUZ>'}}
   %0 = "mhlo.convert"(%a)
       : (tensor<2xf8E4M3FNUZ>) -> tensor<2xf32>
+  return
+}
+
+// -----
+
+func.func @accuracy_negative(%a: tensor<f32>) {
+  // expected-error @+2 {{not negative}}
+  %0 = mhlo.exponential %a {result_accuracy =
+      #mhlo.result_accuracy<atol = -1.0, mode = #mhlo.result_accuracy_mode<TOLERANCE>>} : tensor<f32>
+  return
+}
+
+// -----
+
+func.func @accuracy_highest(%a: tensor<f32>) {
+  // expected-error @+2 {{if, and only if}}
+  %0 = mhlo.exponential %a {result_accuracy =
+      #mhlo.result_accuracy<ulps = 4, mode = #mhlo.result_accuracy_mode<HIGHEST>>} : tensor<f32>
+  return
+}
+
+// -----
+
+func.func @accuracy_no_tolerance(%a: tensor<f32>) {
+  // expected-error @+2 {{if, and only if}}
+  %0 = mhlo.exponential %a {result_accuracy =
+      #mhlo.result_accuracy<mode = #mhlo.result_accuracy_mode<TOLERANCE>>} : tensor<f32>
   return
 }

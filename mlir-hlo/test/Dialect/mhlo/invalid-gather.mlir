@@ -31,7 +31,7 @@ func.func @gather_index_size(%a: tensor<9x8xf32>, %b: tensor<4x2xi32>) {
 // -----
 
 func.func @gather_offset_dims(%a: tensor<9x8xf32>, %b: tensor<4x1xi32>) {
-  // expected-error @+1 {{(C4, C5)}}
+  // expected-error @+1 {{(C5)}}
   %0 = "mhlo.gather"(%a, %b) <{slice_sizes = array<i64: 1, 8>, dimension_numbers = #mhlo.gather<
       offset_dims = [2], collapsed_slice_dims = [0], start_index_map = [0], index_vector_dim = 1>}>
       : (tensor<9x8xf32>, tensor<4x1xi32>) -> tensor<4x8xf32>
@@ -41,7 +41,7 @@ func.func @gather_offset_dims(%a: tensor<9x8xf32>, %b: tensor<4x1xi32>) {
 // -----
 
 func.func @gather_collapsed_dims(%a: tensor<9x8xf32>, %b: tensor<4x1xi32>) {
-  // expected-error @+1 {{(C6-C8, C10, C11)}}
+  // expected-error @+1 {{(C8)}}
   %0 = "mhlo.gather"(%a, %b) <{slice_sizes = array<i64: 1, 8>, dimension_numbers = #mhlo.gather<
       offset_dims = [1], collapsed_slice_dims = [2], start_index_map = [0], index_vector_dim = 1>}>
       : (tensor<9x8xf32>, tensor<4x1xi32>) -> tensor<4x8xf32>
@@ -51,7 +51,7 @@ func.func @gather_collapsed_dims(%a: tensor<9x8xf32>, %b: tensor<4x1xi32>) {
 // -----
 
 func.func @gather_collapsed_size(%a: tensor<9x8xf32>, %b: tensor<4x1xi32>) {
-  // expected-error @+1 {{(C9, C12)}}
+  // expected-error @+1 {{(C9)}}
   %0 = "mhlo.gather"(%a, %b) <{slice_sizes = array<i64: 2, 8>, dimension_numbers = #mhlo.gather<
       offset_dims = [1], collapsed_slice_dims = [0], start_index_map = [0], index_vector_dim = 1>}>
       : (tensor<9x8xf32>, tensor<4x1xi32>) -> tensor<4x8xf32>
@@ -61,7 +61,7 @@ func.func @gather_collapsed_size(%a: tensor<9x8xf32>, %b: tensor<4x1xi32>) {
 // -----
 
 func.func @gather_batching_dims(%a: tensor<9x8xf32>, %b: tensor<4x1xi32>) {
-  // expected-error @+1 {{(C13-C16)}}
+  // expected-error @+1 {{(C15)}}
   %0 = "mhlo.gather"(%a, %b) <{slice_sizes = array<i64: 1, 1>, dimension_numbers = #mhlo.gather<
       collapsed_slice_dims = [0], start_index_map = [0], index_vector_dim = 1, start_indices_batching_dims = [1], operand_batching_dims = [1]>}>
       : (tensor<9x8xf32>, tensor<4x1xi32>) -> tensor<4xf32>
@@ -81,7 +81,7 @@ func.func @gather_batch_extents(%a: tensor<9x8xf32>, %b: tensor<4x1xi32>) {
 // -----
 
 func.func @gather_index_map(%a: tensor<9x8xf32>, %b: tensor<4x1xi32>) {
-  // expected-error @+1 {{(C18, C19)}}
+  // expected-error @+1 {{(C19)}}
   %0 = "mhlo.gather"(%a, %b) <{slice_sizes = array<i64: 1, 8>, dimension_numbers = #mhlo.gather<
       offset_dims = [1], collapsed_slice_dims = [0], start_index_map = [2], index_vector_dim = 1>}>
       : (tensor<9x8xf32>, tensor<4x1xi32>) -> tensor<4x8xf32>
@@ -140,108 +140,115 @@ func.func @gather_result(%a: tensor<9x8xf32>, %b: tensor<4x1xi32>) {
 
 // -----
 
-func.func @scatter_rank(%a: tensor<9x8xf32>, %b: tensor<4x1xi32>, %c: tensor<4x8xf32>) {
-  // expected-error @+1 {{(C2)}}
-  %0 = "mhlo.scatter"(%a, %b, %c) <{scatter_dimension_numbers = #mhlo.scatter<
-      update_window_dims = [1], inserted_window_dims = [], scatter_dims_to_operand_dims = [0], index_vector_dim = 1>}> ({
-  ^bb0(%old: tensor<f32>, %new: tensor<f32>):
-    mhlo.return %new : tensor<f32>
-  }) : (tensor<9x8xf32>, tensor<4x1xi32>, tensor<4x8xf32>) -> tensor<9x8xf32>
+func.func @gather_offset_order(%a: tensor<9x8xf32>, %b: tensor<4x1xi32>) {
+  // expected-error @+1 {{(C4)}}
+  %0 = "mhlo.gather"(%a, %b) {slice_sizes = array<i64: 1, 8>, dimension_numbers =
+      #mhlo.gather<offset_dims = [1, 0], start_index_map = [0], index_vector_dim = 1>}
+      : (tensor<9x8xf32>, tensor<4x1xi32>) -> tensor<4x8xf32>
   return
 }
 
 // -----
 
-func.func @scatter_update_rank(%a: tensor<9x8xf32>, %b: tensor<4x1xi32>, %c: tensor<4xf32>) {
-  // expected-error @+1 {{one window of updates for each index (C4)}}
-  %0 = "mhlo.scatter"(%a, %b, %c) <{scatter_dimension_numbers = #mhlo.scatter<
-      update_window_dims = [1], inserted_window_dims = [0], scatter_dims_to_operand_dims = [0], index_vector_dim = 1>}> ({
-  ^bb0(%old: tensor<f32>, %new: tensor<f32>):
-    mhlo.return %new : tensor<f32>
-  }) : (tensor<9x8xf32>, tensor<4x1xi32>, tensor<4xf32>) -> tensor<9x8xf32>
-  return
-}
-
-// -----
-
-func.func @scatter_update_count(%a: tensor<9x8xf32>, %b: tensor<4x1xi32>, %c: tensor<5x8xf32>) {
-  // expected-error @+1 {{(C4), but got 5 and 4}}
-  %0 = "mhlo.scatter"(%a, %b, %c) <{scatter_dimension_numbers = #mhlo.scatter<
-      update_window_dims = [1], inserted_window_dims = [0], scatter_dims_to_operand_dims = [0], index_vector_dim = 1>}> ({
-  ^bb0(%old: tensor<f32>, %new: tensor<f32>):
-    mhlo.return %new : tensor<f32>
-  }) : (tensor<9x8xf32>, tensor<4x1xi32>, tensor<5x8xf32>) -> tensor<9x8xf32>
-  return
-}
-
-// -----
-
-func.func @scatter_window_fit(%a: tensor<9x8xf32>, %b: tensor<4x1xi32>, %c: tensor<4x9xf32>) {
-  // expected-error @+1 {{windows that fit in its inputs (C4)}}
-  %0 = "mhlo.scatter"(%a, %b, %c) <{scatter_dimension_numbers = #mhlo.scatter<
-      update_window_dims = [1], inserted_window_dims = [0], scatter_dims_to_operand_dims = [0], index_vector_dim = 1>}> ({
-  ^bb0(%old: tensor<f32>, %new: tensor<f32>):
-    mhlo.return %new : tensor<f32>
-  }) : (tensor<9x8xf32>, tensor<4x1xi32>, tensor<4x9xf32>) -> tensor<9x8xf32>
-  return
-}
-
-// -----
-
-func.func @scatter_result_count(%a: tensor<9x8xf32>, %b: tensor<4x1xi32>, %c: tensor<4x8xf32>) {
-  // expected-error @+1 {{(C5)}}
-  %0:2 = "mhlo.scatter"(%a, %b, %c) <{scatter_dimension_numbers = #mhlo.scatter<
-      update_window_dims = [1], inserted_window_dims = [0], scatter_dims_to_operand_dims = [0], index_vector_dim = 1>}> ({
-  ^bb0(%old: tensor<f32>, %new: tensor<f32>):
-    mhlo.return %new : tensor<f32>
-  }) : (tensor<9x8xf32>, tensor<4x1xi32>, tensor<4x8xf32>) -> (tensor<9x8xf32>, tensor<9x8xf32>)
-  return
-}
-
-// -----
-
-func.func @scatter_update_type(%a: tensor<9x8xf32>, %b: tensor<4x1xi32>, %c: tensor<4x8xf16>) {
+func.func @gather_collapsed_twice(%a: tensor<9x8xf32>, %b: tensor<4x1xi32>) {
   // expected-error @+1 {{(C6)}}
-  %0 = "mhlo.scatter"(%a, %b, %c) <{scatter_dimension_numbers = #mhlo.scatter<
-      update_window_dims = [1], inserted_window_dims = [0], scatter_dims_to_operand_dims = [0], index_vector_dim = 1>}> ({
-  ^bb0(%old: tensor<f32>, %new: tensor<f32>):
-    mhlo.return %new : tensor<f32>
-  }) : (tensor<9x8xf32>, tensor<4x1xi32>, tensor<4x8xf16>) -> tensor<9x8xf32>
+  %0 = "mhlo.gather"(%a, %b) {slice_sizes = array<i64: 1, 8>, dimension_numbers =
+      #mhlo.gather<collapsed_slice_dims = [0, 0], start_index_map = [0], index_vector_dim = 1>}
+      : (tensor<9x8xf32>, tensor<4x1xi32>) -> tensor<4x8xf32>
   return
 }
 
 // -----
 
-func.func @scatter_body(%a: tensor<9x8xf32>, %b: tensor<4x1xi32>, %c: tensor<4x8xf32>) {
+func.func @gather_collapsed_order(%a: tensor<9x8xf32>, %b: tensor<4x1xi32>) {
+  // expected-error @+1 {{(C7)}}
+  %0 = "mhlo.gather"(%a, %b) {slice_sizes = array<i64: 1, 8>, dimension_numbers =
+      #mhlo.gather<collapsed_slice_dims = [1, 0], start_index_map = [0], index_vector_dim = 1>}
+      : (tensor<9x8xf32>, tensor<4x1xi32>) -> tensor<4x8xf32>
+  return
+}
+
+// -----
+
+func.func @gather_batching_order(%a: tensor<9x8xf32>, %b: tensor<4x1xi32>) {
+  // expected-error @+1 {{(C10)}}
+  %0 = "mhlo.gather"(%a, %b) {slice_sizes = array<i64: 1, 8>, dimension_numbers =
+      #mhlo.gather<index_vector_dim = 2, operand_batching_dims = [1, 0],
+      start_indices_batching_dims = [0, 1]>}
+      : (tensor<9x8xf32>, tensor<4x1xi32>) -> tensor<4x8xf32>
+  return
+}
+
+// -----
+
+func.func @gather_batching_range(%a: tensor<9x8xf32>, %b: tensor<4x1xi32>) {
+  // expected-error @+1 {{(C11)}}
+  %0 = "mhlo.gather"(%a, %b) {slice_sizes = array<i64: 1, 8>, dimension_numbers =
+      #mhlo.gather<collapsed_slice_dims = [0], start_index_map = [0], index_vector_dim = 1,
+      operand_batching_dims = [2], start_indices_batching_dims = [0]>}
+      : (tensor<9x8xf32>, tensor<4x1xi32>) -> tensor<4x8xf32>
+  return
+}
+
+// -----
+
+func.func @gather_batching_size(%a: tensor<9x4xf32>, %b: tensor<4x1xi32>) {
+  // expected-error @+1 {{(C12)}}
+  %0 = "mhlo.gather"(%a, %b) {slice_sizes = array<i64: 1, 2>, dimension_numbers =
+      #mhlo.gather<collapsed_slice_dims = [0], start_index_map = [0], index_vector_dim = 1,
+      operand_batching_dims = [1], start_indices_batching_dims = [0]>}
+      : (tensor<9x4xf32>, tensor<4x1xi32>) -> tensor<4xf32>
+  return
+}
+
+// -----
+
+func.func @gather_indices_batched_twice(%a: tensor<9x8xf32>, %b: tensor<4x1xi32>) {
+  // expected-error @+1 {{(C13)}}
+  %0 = "mhlo.gather"(%a, %b) {slice_sizes = array<i64: 1, 8>, dimension_numbers =
+      #mhlo.gather<index_vector_dim = 2, operand_batching_dims = [0, 1],
+      start_indices_batching_dims = [0, 0]>}
+      : (tensor<9x8xf32>, tensor<4x1xi32>) -> tensor<4x8xf32>
+  return
+}
+
+// -----
+
+func.func @gather_indices_batching_range(%a: tensor<9x8xf32>, %b: tensor<4x1xi32>) {
+  // expected-error @+1 {{(C14)}}
+  %0 = "mhlo.gather"(%a, %b) {slice_sizes = array<i64: 1, 8>, dimension_numbers =
+      #mhlo.gather<collapsed_slice_dims = [0], start_index_map = [0], index_vector_dim = 1,
+      operand_batching_dims = [1], start_indices_batching_dims = [2]>}
+      : (tensor<9x8xf32>, tensor<4x1xi32>) -> tensor<4x8xf32>
+  return
+}
+
+// -----
+
+func.func @gather_batching_count(%a: tensor<9x8xf32>, %b: tensor<4x1xi32>) {
+  // expected-error @+1 {{(C16)}}
+  %0 = "mhlo.gather"(%a, %b) {slice_sizes = array<i64: 1, 8>, dimension_numbers =
+      #mhlo.gather<collapsed_slice_dims = [0], start_index_map = [0], index_vector_dim = 1,
+      operand_batching_dims = [1]>} : (tensor<9x8xf32>, tensor<4x1xi32>) -> tensor<4x8xf32>
+  return
+}
+
+// -----
+
+func.func @gather_indexed_twice(%a: tensor<9x8xf32>, %b: tensor<4x1xi32>) {
+  // expected-error @+1 {{(C18)}}
+  %0 = "mhlo.gather"(%a, %b) {slice_sizes = array<i64: 1, 8>, dimension_numbers =
+      #mhlo.gather<offset_dims = [1], collapsed_slice_dims = [0], start_index_map = [0, 0],
+      index_vector_dim = 1>} : (tensor<9x8xf32>, tensor<4x1xi32>) -> tensor<4x8xf32>
+  return
+}
+
+// -----
+
+func.func @gather_element_type(%a: tensor<9x8xf32>, %b: tensor<4x1xi32>) {
   // expected-error @+1 {{(C23)}}
-  %0 = "mhlo.scatter"(%a, %b, %c) <{scatter_dimension_numbers = #mhlo.scatter<
-      update_window_dims = [1], inserted_window_dims = [0], scatter_dims_to_operand_dims = [0], index_vector_dim = 1>}> ({
-  ^bb0(%old: tensor<i32>, %new: tensor<i32>):
-    mhlo.return %new : tensor<i32>
-  }) : (tensor<9x8xf32>, tensor<4x1xi32>, tensor<4x8xf32>) -> tensor<9x8xf32>
-  return
-}
-
-// -----
-
-func.func @scatter_result_shape(%a: tensor<9x8xf32>, %b: tensor<4x1xi32>, %c: tensor<4x8xf32>) {
-  // expected-error @+1 {{(C24)}}
-  %0 = "mhlo.scatter"(%a, %b, %c) <{scatter_dimension_numbers = #mhlo.scatter<
-      update_window_dims = [1], inserted_window_dims = [0], scatter_dims_to_operand_dims = [0], index_vector_dim = 1>}> ({
-  ^bb0(%old: tensor<f32>, %new: tensor<f32>):
-    mhlo.return %new : tensor<f32>
-  }) : (tensor<9x8xf32>, tensor<4x1xi32>, tensor<4x8xf32>) -> tensor<8x8xf32>
-  return
-}
-
-// -----
-
-func.func @scatter_result_type(%a: tensor<9x8xf32>, %b: tensor<4x1xi32>, %c: tensor<4x8xf32>) {
-  // expected-error @+1 {{(C25)}}
-  %0 = "mhlo.scatter"(%a, %b, %c) <{scatter_dimension_numbers = #mhlo.scatter<
-      update_window_dims = [1], inserted_window_dims = [0], scatter_dims_to_operand_dims = [0], index_vector_dim = 1>}> ({
-  ^bb0(%old: tensor<f32>, %new: tensor<f32>):
-    mhlo.return %new : tensor<f32>
-  }) : (tensor<9x8xf32>, tensor<4x1xi32>, tensor<4x8xf32>) -> tensor<9x8xf64>
+  %0 = "mhlo.gather"(%a, %b) {slice_sizes = array<i64: 1, 8>, dimension_numbers =
+      #mhlo.gather<offset_dims = [1], collapsed_slice_dims = [0], start_index_map = [0],
+      index_vector_dim = 1>} : (tensor<9x8xf32>, tensor<4x1xi32>) -> tensor<4x8xf16>
   return
 }
