@@ -37,15 +37,6 @@ func.func @malformed_assertion() {
 
 // -----
 
-func.func @stride_is_data(%x: tensor<?xf32>, %i: tensor<1xi32>) {
-  // expected-error @+1 {{is supported only with constant strides}}
-  %0 = mhlo.real_dynamic_slice %x, %i, %i, %i
-      : (tensor<?xf32>, tensor<1xi32>, tensor<1xi32>, tensor<1xi32>) -> tensor<?xf32>
-  return
-}
-
-// -----
-
 // expected-error @+1 {{the type 'tensor<*xf32>' is not supported}}
 func.func @unranked(%x: tensor<*xf32>) {
   return

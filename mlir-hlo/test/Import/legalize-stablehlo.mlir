@@ -34,8 +34,8 @@ func.func @sharding(%x: tensor<2xf32>) -> tensor<2xf32> {
 // -----
 
 func.func @unknown_op(%x: tensor<2x2xf32>) {
-  // expected-error @+1 {{the op 'stablehlo.cholesky' is not supported}}
-  %0 = "stablehlo.cholesky"(%x) : (tensor<2x2xf32>) -> tensor<2x2xf32>
+  // expected-error @+1 {{the op 'stablehlo.frobnicate' is not supported}}
+  %0 = "stablehlo.frobnicate"(%x) : (tensor<2x2xf32>) -> tensor<2x2xf32>
   return
 }
 

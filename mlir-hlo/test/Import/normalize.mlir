@@ -80,7 +80,11 @@ func.func @unknown_custom_call() {
 
 func.func @accuracy(%x: tensor<2xf32>) {
   %0 = stablehlo.exponential %x {result_accuracy = #stablehlo.result_accuracy<mode = #stablehlo.result_accuracy_mode<DEFAULT>>} : tensor<2xf32>
-  // expected-error @+1 {{supports only the DEFAULT result_accuracy}}
+  %ulps = stablehlo.exponential %x {result_accuracy = #stablehlo.result_accuracy<ulps = 4, mode = #stablehlo.result_accuracy_mode<TOLERANCE>>} : tensor<2xf32>
+  %relative = stablehlo.exponential %x {result_accuracy = #stablehlo.result_accuracy<rtol = 1.0e-6, mode = #stablehlo.result_accuracy_mode<TOLERANCE>>} : tensor<2xf32>
+  %absolute = stablehlo.tanh %x {result_accuracy = #stablehlo.result_accuracy<atol = 1.0e-6, mode = #stablehlo.result_accuracy_mode<TOLERANCE>>} : tensor<2xf32>
+  %highest = stablehlo.log %x {result_accuracy = #stablehlo.result_accuracy<mode = #stablehlo.result_accuracy_mode<HIGHEST>>} : tensor<2xf32>
+  // expected-error @+1 {{cannot meet its result_accuracy: it is within 4 ULP}}
   %1 = stablehlo.exponential %x {result_accuracy = #stablehlo.result_accuracy<ulps = 1, mode = #stablehlo.result_accuracy_mode<TOLERANCE>>} : tensor<2xf32>
   return
 }
