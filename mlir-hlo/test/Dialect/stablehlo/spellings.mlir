@@ -13,14 +13,14 @@ func.func @pretty(%x: tensor<?xf32>, %init: tensor<f32>) -> tensor<f32> {
 // -----
 
 func.func @unknown_op(%x: tensor<2x2xf32>) {
-  // expected-error @+1 {{the op 'stablehlo.cholesky' is not supported}}
-  %0 = stablehlo.cholesky %x : tensor<2x2xf32>
+  // expected-error @+1 {{the op 'stablehlo.frobnicate' is not supported}}
+  %0 = stablehlo.frobnicate %x : tensor<2x2xf32>
 }
 
 // -----
 
-// expected-error @+1 {{the type '!stablehlo.token' is not supported}}
-func.func private @token(!stablehlo.token)
+// expected-error @+1 {{the type '!stablehlo.future' is not supported}}
+func.func private @unknown_type(!stablehlo.future)
 
 // -----
 
