@@ -14,6 +14,7 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Quant/IR/Quant.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -28,6 +29,8 @@ void registerDialects(DialectRegistry &registry) {
   registry.insert<chlo::ChloDialect>();
   registry.insert<lmhlo::LmhloDialect>();
   registry.insert<mhlo::MhloDialect>();
+  // A quantized type must parse, for the op that has it to refuse it by name.
+  registry.insert<quant::QuantDialect>();
   stablehlo::registerSpellings(registry);
 }
 

@@ -53,6 +53,14 @@ static ParseResult parseAsHlo(OpAsmParser &parser, OperationState &state) {
   return name->getParseAssemblyFn()(parser, state);
 }
 
+/// MLIR also asks for a hook where a known op has no pretty syntax.
+static std::optional<Dialect::ParseOpHook>
+getHookIfUnknown(StringRef name, MLIRContext *context) {
+  if (RegisteredOperationName::lookup(name, context))
+    return std::nullopt;
+  return Dialect::ParseOpHook(parseAsHlo);
+}
+
 /// `@mesh = <[]>`, or `%x <@mesh, [{}, {?}]> : T`. These are the forms that
 /// occur with one device, where a mesh has no axes.
 static ParseResult parseSdy(OpAsmParser &parser, OperationState &state) {
@@ -131,18 +139,10 @@ struct SdyDialect : Spelling {
                            NoneType::get(getContext()));
   }
 };
-
-/// It is here only to refuse quantized types by name.
-struct QuantDialect : Spelling {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(QuantDialect)
-  static StringRef getDialectNamespace() { return "quant"; }
-  explicit QuantDialect(MLIRContext *context)
-      : Spelling(getDialectNamespace(), context, resolveTypeID(), parseAsHlo) {}
-};
 } // namespace
 
 void registerSpellings(DialectRegistry &registry) {
-  registry.insert<StablehloDialect, SdyDialect, QuantDialect>();
+  registry.insert<StablehloDialect, SdyDialect>();
 }
 
 /// Replaces `op` by the op called `name` that has all the same parts.
@@ -180,8 +180,8 @@ static LogicalResult convert(Operation *op) {
   if (isa_and_nonnull<SdyDialect>(op->getDialect()))
     return dropSharding(op);
   if (op->isRegistered() ||
-      !isa_and_nonnull<StablehloDialect, QuantDialect, chlo::ChloDialect,
-                       mhlo::MhloDialect>(op->getDialect()))
+      !isa_and_nonnull<StablehloDialect, chlo::ChloDialect, mhlo::MhloDialect>(
+          op->getDialect()))
     return success();
   StringRef name = op->getName().getStringRef();
   if (std::optional<RegisteredOperationName> found =
@@ -205,13 +205,13 @@ Type mhlo::MhloDialect::parseType(DialectAsmParser &parser) const {
 }
 
 std::optional<Dialect::ParseOpHook>
-mhlo::MhloDialect::getParseOperationHook(StringRef) const {
-  return ParseOpHook(stablehlo::parseAsHlo);
+mhlo::MhloDialect::getParseOperationHook(StringRef name) const {
+  return stablehlo::getHookIfUnknown(name, getContext());
 }
 
 std::optional<Dialect::ParseOpHook>
-chlo::ChloDialect::getParseOperationHook(StringRef) const {
-  return ParseOpHook(stablehlo::parseAsHlo);
+chlo::ChloDialect::getParseOperationHook(StringRef name) const {
+  return stablehlo::getHookIfUnknown(name, getContext());
 }
 
 } // namespace mlir

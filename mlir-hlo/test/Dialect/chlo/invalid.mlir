@@ -82,7 +82,7 @@ func.func @constant_like(%a: tensor<2xf32>) {
 // -----
 
 func.func @unknown_op(%a: tensor<2xf32>) {
-  // expected-error @+1 {{'chlo.ragged_dot' is unknown}}
+  // expected-error @+1 {{has no custom assembly form}}
   %0 = chlo.ragged_dot %a
   return
 }

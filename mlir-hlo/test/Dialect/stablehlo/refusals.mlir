@@ -44,8 +44,11 @@ func.func @quantize(%x: tensor<4xf32>) {
 
 // -----
 
-// expected-error @+1 {{the type '!quant.uniform<i8:f32, 0.5>' is not supported}}
-func.func private @quantized_type(tensor<4x!quant.uniform<i8:f32, 0.5>>)
+func.func @quantized_type(%x: tensor<4x!quant.uniform<i8:f32, 0.5>>) {
+  // expected-error @+1 {{but got 'tensor<4x!quant.uniform<i8:f32, 5.000000e-01>>'}}
+  %0 = stablehlo.add %x, %x : tensor<4x!quant.uniform<i8:f32, 0.5>>
+  return
+}
 
 // -----
 

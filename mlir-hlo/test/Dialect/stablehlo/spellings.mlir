@@ -32,9 +32,9 @@ func.func @complex(%x: tensor<complex<f16>>) {
 
 // -----
 
-func.func @bounded(%x: tensor<?xf32, #stablehlo.bounds<4>>) {
-  // expected-error @+1 {{but got 'tensor<?xf32, #stablehlo.bounds<4>>'}}
-  %0 = stablehlo.tanh %x : tensor<?xf32, #stablehlo.bounds<4>>
+func.func @encoding(%x: tensor<?xf32, "sparse">) {
+  // expected-error @+1 {{but got 'tensor<?xf32, "sparse">'}}
+  %0 = stablehlo.tanh %x : tensor<?xf32, "sparse">
   return
 }
 

@@ -25,12 +25,13 @@ def Hlo_BroadcastOp
   let assemblyFormat = "$operand `,` `sizes` `=` $broadcast_sizes" # signature;
 }
 
-class Hlo_EquationOp<string mnemonic> : Hlo_ShorthandOp<mnemonic> {
+class Hlo_EquationOp<string mnemonic, string inputs>
+    : Hlo_ShorthandOp<mnemonic> {
   let attrs = (ins StrAttr:$einsum_config);
-  let assemblyFormat = "operands `,` `config` `=` $einsum_config" # signature;
+  let assemblyFormat = inputs # " `,` `config` `=` $einsum_config" # signature;
 }
 
-def Hlo_EinsumOp : Hlo_EquationOp<"einsum"> {
+def Hlo_EinsumOp : Hlo_EquationOp<"einsum", "$lhs `,` $rhs"> {
   let summary = "A sum of products, in the notation of `numpy.einsum`";
   let description = [{
     ```mlir
@@ -41,7 +42,7 @@ def Hlo_EinsumOp : Hlo_EquationOp<"einsum"> {
   let operands = (ins Hlo_Tensor:$lhs, Hlo_Tensor:$rhs);
 }
 
-def Hlo_UnaryEinsumOp : Hlo_EquationOp<"unary_einsum"> {
+def Hlo_UnaryEinsumOp : Hlo_EquationOp<"unary_einsum", "$operand"> {
   let summary = "An `einsum` of one tensor";
   let description = [{
     ```mlir
