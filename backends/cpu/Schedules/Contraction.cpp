@@ -33,6 +33,9 @@ namespace {
 struct Blocking : TileShape {
   explicit Blocking(FusionCode &code);
 
+  /// LLVM moves loads through tables above a prefetch, and then spills them.
+  bool prefetches() const { return isPacked && !tables; }
+
   /// Whether the right operand is an input that is already in panels.
   bool isPacked;
   std::optional<OffsetTables> tables;
@@ -134,8 +137,9 @@ Value ContractionKernel::readPanel(const Expr &k) {
   Expr lane = kernel.indices.getLane();
   if (!shape.isPacked)
     return kernel.load(panel, {panelOrigin + k, lane});
-  kernel.prefetch(kernel.getInput(cast<BlockArgument>(shape.dot.getRhs())),
-                  prefetchOrigin + k * prefetchStep, slice.width);
+  if (shape.prefetches())
+    kernel.prefetch(kernel.getInput(cast<BlockArgument>(shape.dot.getRhs())),
+                    prefetchOrigin + k * prefetchStep, slice.width);
   return kernel.emitFactor(shape.dot, shape.dot.getRhs(),
                            {slice.batch, k, slice.panel * slice.width + lane});
 }
@@ -143,7 +147,7 @@ Value ContractionKernel::readPanel(const Expr &k) {
 /// Weights come from memory. Each tile fetches its share of the next panel, so
 /// that the transfer overlaps all of the arithmetic.
 void ContractionKernel::startPrefetching(const Tile &tile) {
-  if (!shape.isPacked)
+  if (!shape.prefetches())
     return;
   prefetchStep = kernel.name(hlo::ceilDiv(slice.width, tile.count));
   Expr nextPanel = slice.batch * shape.panels + slice.panel + 1;
