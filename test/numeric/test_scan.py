@@ -119,3 +119,12 @@ def test_long_scans_are_linear_and_stay_accurate(build):
 def test_narrow_floats_accumulate_in_f32(build):
     results = {axis: cumsum(Input("n m", "bf16", between(0, 1)), axis) for axis in (0, 1)}
     build(results).check(cases("n m", (7, 19), (3, 20011), (9001, 3)))
+
+
+def test_a_window_that_is_longer_than_its_operand(build):
+    x, region = Input("3"), write_region(lambda a, b: [a + b], ["f32"] * 2)
+    operands, window = [x, scalar(0, "f32")], array("window_dimensions", [6])
+    (sums,) = op_with_results(
+        "reduce_window", lambda *_: [np.zeros(0)], operands, [([0], "f32")], window, region
+    )
+    build({"sums": sums}).check([{}])

@@ -17,7 +17,8 @@ struct Edges {
 };
 } // namespace
 
-/// Succeeds if no window starts after the first element, or ends past the last.
+/// Succeeds if no window starts after the first element, or ends past the last,
+/// and the edges take away no more than there is.
 static std::optional<Edges>
 matchPrefixes(const WindowDim &window, const Expr &extent, const Facts &facts) {
   std::optional<int64_t> low =
@@ -25,7 +26,8 @@ matchPrefixes(const WindowDim &window, const Expr &extent, const Facts &facts) {
   std::optional<int64_t> high = facts.simplify(window.high).getConstant();
   if (!low || !high || *high > 0 || window.stride != 1 ||
       window.baseDilation != 1 || window.windowDilation != 1 ||
-      !facts.isNonNegative(facts.simplify(window.size - extent - *high)))
+      !facts.isNonNegative(facts.simplify(window.size - extent - *high)) ||
+      !facts.isNonNegative(facts.simplify(extent + *low + *high)))
     return std::nullopt;
   return Edges{*low, *high};
 }
