@@ -11,6 +11,14 @@ from .movement import INDICES, smaller
 from .reducers import Reducer, draw_name, suited, unrounded
 
 
+def draw_computed(g, shape, element):
+    """Indices that the program gives. Those in even steps may make a gather a view."""
+    if not shape or g.chance(0.6):
+        return g.operand(shape, element)
+    steps = hlo.iota(g.fitting(shape), g.number(0, len(shape) - 1), element)
+    return g.choice([steps, steps * g.choice([2, -1]), steps + g.index(shape[0], element)])
+
+
 class Indexing:
     """Windows of `x` at some indices: what a gather reads, and what a scatter writes."""
 
@@ -49,7 +57,7 @@ class Indexing:
     def _draw_indices(self, g, x, shape, is_distinct):
         element = g.choice(INDICES)
         if g.chance(0.25) and not is_distinct:
-            return g.operand(shape, element)
+            return draw_computed(g, shape, element)
 
         def draw(shape, case):
             end = max(g.sizes(x.shape[axis])[case] for axis in self.indexed) + 2
@@ -115,7 +123,8 @@ def gather(g, x):
 def take(g, x):
     """The commonest gather, whose rows stay whole."""
     at = g.axis(x)
-    indices = g.operand([g.extent() for _ in range(g.choice([0, 1, 1, 2]))], g.choice(INDICES))
+    shape = [g.choice([g.extent(), smaller(g, x.shape[at])]) for _ in range(g.choice([0, 1, 1, 2]))]
+    indices = draw_computed(g, shape, g.choice(INDICES))
     require(min(g.sizes(x.shape[at])) and not g.varies(x.shape[at]))
     result = ops.take(x, indices, at)
     g.fitting(result.shape)
