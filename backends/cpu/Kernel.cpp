@@ -163,7 +163,8 @@ void Kernel::forEachColumn(const Expr &begin, const Expr &end,
       });
     return;
   }
-  if (mayRepeat == MayRepeat::No || code.architecture.hasFastMasks) {
+  if (mayRepeat == MayRepeat::No || code.fusion.getInPlace() ||
+      code.architecture.hasFastMasks) {
     forEachVector(lanes, next, floorDiv(end, lanes), {}, run);
     forTail(lanes, end, {}, run);
     return;

@@ -52,20 +52,39 @@ static bool passesOperands(Operation *op) {
   return isa<scf::ConditionOp, scf::ForOp, scf::WhileOp, scf::YieldOp>(op);
 }
 
-/// The input that `op` could update in place, if it is a scatter that reads
-/// this input in no other way.
+/// Whether only the results' elements at the same index depend on an element.
+static bool isReadElementwise(Value tensor) {
+  SetVector<Operation *> users(llvm::from_range, tensor.getUsers());
+  for (size_t next = 0; next < users.size(); ++next) {
+    if (!mhlo::isElementwise(users[next]) && !isa<mhlo::ReturnOp>(users[next]))
+      return false;
+    users.insert_range(users[next]->getUsers());
+  }
+  return true;
+}
+
+/// The input that `op` could update in place: the one that a scatter starts
+/// from, or a loop's state that is read only where it is written.
 static OpOperand *getUpdatedInput(Operation *op) {
   auto fusion = dyn_cast<lmhlo::FusionOp>(op);
-  if (!fusion || fusion.getKind() != mhlo::FusionKind::Scatter ||
-      fusion.getOutputs().size() != 1 || fusion.getInPlace())
+  if (!fusion || fusion.getOutputs().size() != 1 || fusion.getInPlace())
     return nullptr;
-  Value result = fusion.getBody().front().getTerminator()->getOperand(0);
+  Block &body = fusion.getBody().front();
+  Value result = body.getTerminator()->getOperand(0);
   auto scatter = result.getDefiningOp<mhlo::ScatterOp>();
-  auto input =
-      scatter ? dyn_cast<BlockArgument>(scatter.getInputs()[0]) : nullptr;
-  if (!input || !input.hasOneUse() || input.getType() != result.getType())
-    return nullptr;
-  return &fusion.getInputsMutable()[input.getArgNumber()];
+  for (BlockArgument tensor : body.getArguments()) {
+    OpOperand &input = fusion.getInputsMutable()[tensor.getArgNumber()];
+    bool isState = isa<BlockArgument>(input.get()) &&
+                   isa<scf::ForOp, scf::WhileOp>(
+                       input.get().getParentBlock()->getParentOp());
+    bool isUpdated =
+        scatter ? scatter.getInputs()[0] == tensor && tensor.hasOneUse()
+                : fusion.getKind() == mhlo::FusionKind::Loop && isState &&
+                      isReadElementwise(tensor);
+    if (isUpdated && tensor.getType() == result.getType())
+      return &input;
+  }
+  return nullptr;
 }
 
 namespace {

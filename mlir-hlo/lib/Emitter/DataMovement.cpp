@@ -114,17 +114,36 @@ Value ElementEmitter::emitIf(Value condition, function_ref<Value()> body,
 Value ElementEmitter::emitConcatenate(mhlo::ConcatenateOp op,
                                       ArrayRef<Expr> index) {
   uint64_t dim = op.getDimension();
-  Value element =
+  Value zero =
       emitConstant(builder, builder.getZeroAttr(op.getType().getElementType()));
-  Index inner(index);
-  for (Value operand : op.getInputs()) {
-    Expr extent = getShape(operand)[dim];
-    element = emitIf(
-        emitIsInside(inner[dim], extent), [&] { return emit(operand, inner); },
-        element);
-    inner[dim] += -extent;
+  // Takes each operand where `span` elements from `position` on are in it.
+  auto choose = [&](const Expr &position, int64_t span, Value element) {
+    Index inner(index);
+    for (Value operand : op.getInputs()) {
+      Expr extent = getShape(operand)[dim];
+      element = emitIf(
+          emitIsInside(position + inner[dim] - index[dim], extent + 1 - span),
+          [&] { return emit(operand, inner); }, element);
+      inner[dim] += -extent;
+    }
+    return element;
+  };
+  Expr first = index[dim] - indices.getLane();
+  int64_t lanes = indices.getLaneCount();
+  if (!shufflesLanes || isMasked() || lanes == 1 || !indices.isUniform(first))
+    return choose(index[dim], 1, zero);
+
+  // Only a vector that lies across a seam needs masks.
+  Value isAcross = indices.emitLess(0, 0);
+  Expr seam;
+  for (Value operand : op.getInputs().drop_back()) {
+    seam += getShape(operand)[dim];
+    isAcross = builder.createOrFold<arith::OrIOp>(
+        emitIsInside(seam - first - 1, Expr(lanes - 1)), isAcross);
   }
-  return element;
+  return emitIf(
+      isAcross, [&] { return choose(index[dim], 1, zero); },
+      choose(first, lanes, zero));
 }
 
 Value ElementEmitter::emitPad(mhlo::PadOp op, ArrayRef<Expr> index) {

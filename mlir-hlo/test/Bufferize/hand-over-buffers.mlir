@@ -16,7 +16,7 @@
 // CHECK:      memref.dealloc %[[FOR]]
 func.func @new_state(%n: index, %x: !v) -> !v {
   %0 = scf.for %k = %n to %n step %n iter_args(%a = %x) -> !v {
-    %b = mhlo.negate %a : !v
+    %b = mhlo.reverse %a, dims = [0] : !v
     scf.yield %b : !v
   }
   %1 = mhlo.abs %0 : !v
@@ -72,4 +72,20 @@ func.func @branches(%p: i1, %x: !v) -> !v {
     scf.yield %x : !v
   }
   return %0 : !v
+}
+
+// CHECK-LABEL: @elementwise_state
+// CHECK:      iter_args(%[[A:[^ ]*]] = %{{[^ ]*}}, %[[B:[^ ]*]] =
+// CHECK:      lmhlo.fusion loop ins(%[[A]] : {{.*}} outs(%[[A]] : {{.*}} in_place
+// CHECK:      lmhlo.fusion loop ins(%[[B]] :
+// CHECK-NOT:  in_place
+// CHECK:      memref.dealloc %[[B]]
+func.func @elementwise_state(%n: index, %x: !v) -> (!v, !v) {
+  %0:2 = scf.for %k = %n to %n step %n iter_args(%a = %x, %b = %x) -> (!v, !v) {
+    %negated = mhlo.negate %a : !v
+    %reversed = mhlo.reverse %b, dims = [0] : !v
+    %sum = mhlo.add %b, %reversed : !v
+    scf.yield %negated, %sum : !v, !v
+  }
+  return %0#0, %0#1 : !v, !v
 }

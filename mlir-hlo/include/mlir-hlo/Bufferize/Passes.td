@@ -39,7 +39,8 @@ def HandOverBuffersPass
     - to a loop, as initial state;
     - to the next iteration, or to the block around it, as a result;
     - to the branches of an `scf.if` that hand it on;
-    - to a scatter, which then works in place.
+    - to a scatter, or to an elementwise update of a loop's state, which then
+      works in place.
 
     Any other state or result is copied first. A block frees what it was given
     and does not hand on, so memory does not grow with the iterations.

@@ -18,9 +18,15 @@ static size_t hashFusion(FusionOp fusion) {
   return hash;
 }
 
+/// The position of the input that is also the output, or else of their end.
+static int64_t findUpdatedInput(FusionOp fusion) {
+  Value updated = fusion.getInPlace() ? fusion.getOutputs().front() : Value();
+  return llvm::find(fusion.getInputs(), updated) - fusion.getInputs().begin();
+}
+
 static bool areEquivalent(FusionOp lhs, FusionOp rhs) {
   return lhs.getKind() == rhs.getKind() &&
-         lhs.getInPlace() == rhs.getInPlace() &&
+         findUpdatedInput(lhs) == findUpdatedInput(rhs) &&
          lhs.getSymbols().size() == rhs.getSymbols().size() &&
          OperationEquivalence::isRegionEquivalentTo(
              &lhs.getBody(), &rhs.getBody(),

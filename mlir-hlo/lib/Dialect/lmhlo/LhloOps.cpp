@@ -38,9 +38,12 @@ LogicalResult FusionOp::verifyRegions() {
   if (!canHold(getInputs().getTypes(), body.getArgumentTypes()))
     return emitOpError("needs a body whose arguments match its inputs");
   if (getInPlace() &&
-      (getKind() != mhlo::FusionKind::Scatter || getOutputs().size() != 1 ||
+      (!llvm::is_contained({mhlo::FusionKind::Loop, mhlo::FusionKind::Scatter},
+                           getKind()) ||
+       getOutputs().size() != 1 ||
        !llvm::is_contained(getInputs(), getOutputs().front())))
-    return emitOpError("works in place only as a scatter into an input");
+    return emitOpError(
+        "works in place only as a loop or a scatter into an input");
   if (!isa<mhlo::ReturnOp>(body.back()) ||
       !canHold(getOutputs().getTypes(), body.back().getOperandTypes()))
     return emitOpError("needs a body that returns what its outputs hold");

@@ -57,8 +57,8 @@ func.func @fusion_outputs(%x: memref<4xf32>, %y: memref<4xi32>) {
 // -----
 
 func.func @fusion_in_place(%x: memref<4xf32>) {
-  // expected-error @+1 {{works in place only as a scatter into an input}}
-  lmhlo.fusion loop ins(%x : memref<4xf32>) outs(%x : memref<4xf32>) symbols() in_place {
+  // expected-error @+1 {{works in place only as a loop or a scatter into an input}}
+  lmhlo.fusion row ins(%x : memref<4xf32>) outs(%x : memref<4xf32>) symbols() in_place {
   ^bb0(%p: tensor<4xf32>):
     mhlo.return %p : tensor<4xf32>
   }
