@@ -18,7 +18,8 @@ if(spirv IN_LIST DISC_ENABLED_BACKENDS)
     ${corpus}/test_gpu_schedules.py ${corpus}/test_math.py
     ${corpus}/test_elementwise.py::test_quotients_and_roots_round_correctly)
   disc_add_vulkan_test(NAME numeric-vulkan-emulate64 COMMAND ${pytest} --target=vulkan:emulate64
-    ${corpus}/test_gpu_schedules.py ${corpus}/test_reduce.py ${corpus}/test_schedules.py)
+    ${corpus}/test_gpu_schedules.py ${corpus}/test_reduce.py ${corpus}/test_schedules.py
+    ${corpus}/test_sort.py::test_jax_comparator_is_stable)
   # One artifact runs at any subgroup size. Lavapipe's follows the width of its vectors.
   disc_add_vulkan_test(NAME numeric-vulkan-4-lanes COMMAND ${pytest} --target=vulkan
     ${corpus}/test_gpu_schedules.py -k rows)

@@ -173,25 +173,31 @@ static LogicalResult decomposeApproximate(CustomCallOp call) {
                      emitFirstSorted(builder, inputs, *dim, *k, comesFirst));
 }
 
-static WalkResult decompose(Operation *op) {
-  if (auto topK = dyn_cast<TopKOp>(op)) {
-    ImplicitLocOpBuilder builder(op->getLoc(), op);
-    replaceOp(op, emitTopK({builder, topK.getOperand()},
-                           topK.getKAttr().getInt(), topK.getLargest()));
-  } else if (auto call = dyn_cast<CustomCallOp>(op)) {
-    StringRef target = call.getCallTargetName();
-    if (target == "mhlo.topk" || target == "stablehlo.dynamic_top_k")
-      return decomposeExact(call);
-    if (target == "ApproxTopK" || target == "stablehlo.dynamic_approx_top_k")
-      return decomposeApproximate(call);
-  }
-  return WalkResult::advance();
+static LogicalResult decompose(CustomCallOp call) {
+  StringRef target = call.getCallTargetName();
+  bool isExact = target == "mhlo.topk" || target == "stablehlo.dynamic_top_k";
+  if (!isExact && target != "ApproxTopK" &&
+      target != "stablehlo.dynamic_approx_top_k")
+    return success();
+  if (!llvm::all_of(call.getOperandTypes(), llvm::IsaPred<RankedTensorType>) ||
+      !llvm::all_of(call.getResultTypes(), llvm::IsaPred<RankedTensorType>))
+    return refuse(call) << "tensors as its operands and results";
+  return isExact ? decomposeExact(call) : decomposeApproximate(call);
+}
+
+static void decompose(TopKOp op) {
+  ImplicitLocOpBuilder builder(op.getLoc(), op);
+  replaceOp(op, emitTopK({builder, op.getOperand()}, op.getKAttr().getInt(),
+                         op.getLargest()));
 }
 
 namespace {
 struct DecomposeTopKPass : impl::DecomposeTopKPassBase<DecomposeTopKPass> {
   void runOnOperation() override {
-    if (getOperation().walk(decompose).wasInterrupted())
+    getOperation().walk([](TopKOp op) { decompose(op); });
+    WalkResult walk = getOperation().walk(
+        [](CustomCallOp call) -> WalkResult { return decompose(call); });
+    if (walk.wasInterrupted())
       signalPassFailure();
   }
 };

@@ -102,3 +102,12 @@ func.func @no_count(%x: tensor<9xf32>, %init: tensor<f32>) {
       : (tensor<9xf32>, tensor<f32>) -> (tensor<?xf32>)
   return
 }
+
+// -----
+
+func.func @tuple(%x: tuple<tensor<9xf32>>) {
+  // expected-error @+1 {{tensors as its operands and results}}
+  %0:2 = mhlo.custom_call @mhlo.topk(%x) {mhlo.attributes = {k = 3}}
+      : (tuple<tensor<9xf32>>) -> (tensor<3xf32>, tensor<3xi32>)
+  return
+}
