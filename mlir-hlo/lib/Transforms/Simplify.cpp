@@ -13,6 +13,11 @@ namespace mlir::hlo {
 
 /// Given that the result has the operand's type, whether it is the operand.
 static bool isIdentity(Operation *op) {
+  if (auto unfold = dyn_cast<mhlo::UnfoldOp>(op))
+    return llvm::equal(unfold.getDimensions(),
+                       llvm::seq(unfold.getType().getRank())) &&
+           llvm::all_of(unfold.getSteps(),
+                        [](const Expr &step) { return step == 1; });
   auto broadcast = dyn_cast<mhlo::BroadcastInDimOp>(op);
   return !broadcast || llvm::is_sorted(broadcast.getBroadcastDimensions());
 }
@@ -74,10 +79,12 @@ static LogicalResult reshapeUnitTranspose(mhlo::TransposeOp op,
   return success();
 }
 
-/// Where `op` starts in its operand, if it is a slice that is known to be dense.
+/// Where `op` starts in its operand, if it is a slice that is known to be
+/// dense.
 static std::optional<Shape> getSliceStarts(Operation *op) {
   if (auto slice = dyn_cast_or_null<mhlo::SliceOp>(op);
-      slice && llvm::all_of(slice.getStrides(), [](int64_t step) { return step == 1; }))
+      slice &&
+      llvm::all_of(slice.getStrides(), [](int64_t step) { return step == 1; }))
     return Shape(slice.getStartIndices());
   auto slice = dyn_cast_or_null<mhlo::DynamicSliceOp>(op);
   if (!slice || slice.getStrides())
@@ -202,6 +209,7 @@ struct SimplifyPass : impl::SimplifyPassBase<SimplifyPass> {
     patterns.add(removeIdentity<mhlo::BroadcastInDimOp>)
         .add(removeIdentity<mhlo::ConvertOp>)
         .add(removeIdentity<mhlo::ReshapeOp>)
+        .add(removeIdentity<mhlo::UnfoldOp>)
         .add(mergeBroadcasts)
         .add(mergeReshapes)
         .add(mergeTransposes)

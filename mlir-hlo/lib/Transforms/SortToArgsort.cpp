@@ -40,6 +40,7 @@ public:
   void run();
 
 private:
+  std::optional<std::pair<Expr, Expr>> getRange(Operation *op);
   bool addCut(Operation *user, OpResult result, bool isMirrored);
   bool findCuts();
   std::optional<Expr> getReach(bool fromEnd) const;
@@ -113,65 +114,61 @@ SmallVector<Value> SortRewriter::emitFirst(const Expr &count, bool fromEnd) {
 // Slices
 //===----------------------------------------------------------------------===//
 
-/// The one integer in `tensor`, if symbols give it and nothing wraps.
-static std::optional<Expr> evaluate(Value tensor, const Facts &facts) {
-  Operation *op = tensor.getDefiningOp();
-  Type element = getElementTypeOrSelf(tensor);
-  if (!op || !element.isSignlessInteger())
-    return std::nullopt;
-  if (isa<BroadcastInDimOp, ReshapeOp>(op))
-    return evaluate(op->getOperand(0), facts);
-  if (std::optional<Shape> elements = getConstantElements(tensor))
+static std::optional<Expr> getKnownStart(Value start) {
+  Type element = getElementTypeOrSelf(start);
+  if (auto sizes = start.getDefiningOp<SizesOp>();
+      sizes && element.isSignlessInteger(64))
+    return sizes.getValues().front();
+  if (auto elements = getConstantElements(start);
+      elements && element.isSignlessInteger())
     return elements->front();
-
-  std::optional<Expr> value;
-  if (auto sizes = dyn_cast<SizesOp>(op))
-    value = sizes.getValues().front();
-  else if (isa<AddOp>(op))
-    if (std::optional<Shape> shift = getConstantElements(op->getOperand(1)))
-      if (std::optional<Expr> base = evaluate(op->getOperand(0), facts))
-        value = *base + shift->front();
-  unsigned width = element.getIntOrFloatBitWidth();
-  if (!value || width == 64)
-    return value;
-  bool fits = facts.isAtMost(llvm::minIntN(width), *value) &&
-              facts.isAtMost(*value, llvm::maxIntN(width));
-  return fits ? value : std::nullopt;
+  return std::nullopt;
 }
 
-/// With symbolic shapes, JAX writes a slice as a gather with one index.
-static bool isSliceAlong(GatherOp gather, int64_t dim) {
-  GatherDimensionNumbersAttr dims = gather.getDimensionNumbers();
-  return gather.getStartIndices().getType().getShape().equals(1) &&
-         dims.getIndexVectorDim() == 0 && dims.getStartIndexMap().equals(dim) &&
-         dims.getCollapsedSliceDims().empty();
+/// How many elements `unfold` reads along `dim`, if it only slices there.
+static std::optional<Expr> getSliceSize(UnfoldOp unfold, int64_t dim) {
+  std::optional<Expr> size;
+  for (auto [extent, along, step] :
+       llvm::zip_equal(getShape(unfold.getType()), unfold.getDimensions(),
+                       unfold.getSteps())) {
+    if (along != dim || step == 0)
+      continue;
+    if (size || step != 1)
+      return std::nullopt;
+    size = extent;
+  }
+  return size.value_or(1);
 }
 
-/// The operand that says where `op` starts along `dim`, if it is such a slice.
-static OpOperand *getStartOperand(Operation *op, int64_t dim) {
-  if (auto slice = dyn_cast<DynamicSliceOp>(op))
-    return &slice.getStartIndicesMutable()[dim];
-  auto gather = dyn_cast<GatherOp>(op);
-  return gather && isSliceAlong(gather, dim) ? &gather.getStartIndicesMutable()
-                                             : nullptr;
+/// The start and the size of what `op` takes along the sorted dimension.
+std::optional<std::pair<Expr, Expr>> SortRewriter::getRange(Operation *op) {
+  if (auto unfold = dyn_cast<UnfoldOp>(op)) {
+    std::optional<Expr> size = getSliceSize(unfold, dim);
+    if (!size)
+      return std::nullopt;
+    return {{0, getFacts(op).simplify(min(*size, shape[dim]))}};
+  }
+  auto strides = op->getAttrOfType<DenseI64ArrayAttr>("strides");
+  if (!isa<DynamicSliceOp, SliceOp>(op) || (strides && strides[dim] != 1))
+    return std::nullopt;
+  Expr size = getShape(op->getResult(0))[dim];
+  if (auto slice = dyn_cast<SliceOp>(op))
+    return {{slice.getStartIndices()[dim], size}};
+  std::optional<Expr> start =
+      getKnownStart(cast<DynamicSliceOp>(op).getStartIndices()[dim]);
+  if (!start)
+    return std::nullopt;
+  if (*start != 0)
+    start = getFacts(op).simplify(max(min(*start, shape[dim] - size), 0));
+  return {{*start, size}};
 }
 
 bool SortRewriter::addCut(Operation *user, OpResult result, bool isMirrored) {
-  OpOperand *startOperand = getStartOperand(user, dim);
-  auto strides = user->getAttrOfType<DenseI64ArrayAttr>("strides");
-  if (!(startOperand || isa<SliceOp>(user)) || (strides && strides[dim] != 1) ||
-      user->getBlock() != sort->getBlock())
+  auto range = getRange(user);
+  if (!range || user->getBlock() != sort->getBlock())
     return false;
-  Expr size = getShape(user->getResult(0))[dim];
-  Facts facts = getFacts(user);
-  std::optional<Expr> start = startOperand
-                                  ? evaluate(startOperand->get(), facts)
-                                  : cast<SliceOp>(user).getStartIndices()[dim];
-  if (!start)
-    return false;
-  if (startOperand && *start != 0)
-    start = facts.simplify(max(min(*start, shape[dim] - size), 0));
-  cuts.push_back({user, result.getResultNumber(), isMirrored, *start, size});
+  cuts.push_back({user, result.getResultNumber(), isMirrored, range->first,
+                  range->second});
   return true;
 }
 
@@ -213,11 +210,11 @@ void SortRewriter::redirect(const Cut &cut, Value source, const Expr &start) {
     limits[dim] = starts[dim] + slice.getType().getDimSize(dim);
     slice.setStartIndices(starts);
     slice.setLimitIndices(limits);
-    return;
+  } else if (auto dynamic = dyn_cast<DynamicSliceOp>(cut.slice)) {
+    OpOperand &operand = dynamic.getStartIndicesMutable()[dim];
+    ImplicitLocOpBuilder before(dynamic.getLoc(), dynamic);
+    operand.set(SizesOp::create(before, operand.get().getType(), start));
   }
-  OpOperand &operand = *getStartOperand(cut.slice, dim);
-  ImplicitLocOpBuilder before(cut.slice->getLoc(), cut.slice);
-  operand.set(SizesOp::create(before, operand.get().getType(), start));
 }
 
 bool SortRewriter::replaceCuts() {

@@ -168,6 +168,15 @@ func.func @reduction_of_one(%x: tensor<5x1xi1>, %init: tensor<i1>) -> (tensor<5x
 !picked = tensor<?x4xf32, #mhlo.shape<[s0, 4]>>
 #columns = #mhlo.gather<offset_dims = [0], collapsed_slice_dims = [1], start_index_map = [1], index_vector_dim = 1>
 
+// CHECK-LABEL: @identity_unfold
+// CHECK-NEXT: %[[TURNED:.*]] = mhlo.unfold %arg0, dims = [1, 0]
+// CHECK-NEXT: return %arg0, %[[TURNED]]
+func.func @identity_unfold(%x: tensor<3x3xf32>) -> (tensor<3x3xf32>, tensor<3x3xf32>) {
+  %0 = mhlo.unfold %x, dims = [0, 1], steps = [1, 1] : (tensor<3x3xf32>) -> tensor<3x3xf32>
+  %1 = mhlo.unfold %x, dims = [1, 0], steps = [1, 1] : (tensor<3x3xf32>) -> tensor<3x3xf32>
+  return %0, %1 : tensor<3x3xf32>, tensor<3x3xf32>
+}
+
 // Columns 0, 2, 4, 6 are a view. Columns 0, 3, 6, 9 are not, since 9 is clamped.
 // CHECK-LABEL: @regular_gather
 // CHECK: mhlo.unfold %arg1, dims = [0, 1], steps = [1, 2]

@@ -91,29 +91,37 @@ func.func @from_the_end(%x: !row) -> tensor<3xi32> {
   return %2 : tensor<3xi32>
 }
 
-// This is how JAX writes `sorted[-3:]`, if the length is symbolic.
-// CHECK-LABEL: @gathered_from_the_end
+// The slices that JAX writes as gathers have become these.
+// CHECK-LABEL: @unfolded
 // CHECK: "mhlo.argsort"
 // CHECK: -> tensor<3xi32>
-// CHECK: %[[START:.*]] = mhlo.sizes [0] : tensor<1xi32>
-// CHECK: "mhlo.gather"(%{{.*}}, %[[START]])
-func.func @gathered_from_the_end(%x: !any, %length: index) -> tensor<3xi32> {
+// CHECK: mhlo.unfold {{.*}} (tensor<3xi32>) -> tensor<3xi32>
+func.func @unfolded(%x: !row) -> tensor<3xi32> {
+  %0 = "mhlo.sort"(%x) ({
+  ^bb0(%a: !i, %b: !i):
+    %1 = mhlo.compare LT, %a, %b : (!i, !i) -> !b
+    mhlo.return %1 : !b
+  }) : (!row) -> !row
+  %2 = mhlo.reverse %0, dims = [0] : !row
+  %3 = mhlo.unfold %2, dims = [0], steps = [1] : (!row) -> tensor<3xi32>
+  return %3 : tensor<3xi32>
+}
+
+// CHECK-LABEL: @from_a_symbolic_end
+// CHECK: "mhlo.argsort"
+// CHECK: -> tensor<3xi32>
+// CHECK: %[[START:.*]] = mhlo.sizes [0] : tensor<i64>
+// CHECK: mhlo.dynamic_slice %{{.*}}, %[[START]]
+func.func @from_a_symbolic_end(%x: !any, %length: index) -> tensor<3xi32> {
   mhlo.symbol s0 = %length
   mhlo.require s0 - 3 >= 0, "too short" []
-  mhlo.require 2147483647 - s0 >= 0, "too long" []
   %0 = "mhlo.sort"(%x) ({
   ^bb0(%a: !i, %b: !i):
     %1 = mhlo.compare LT, %a, %b : (!i, !i) -> !b
     mhlo.return %1 : !b
   }) : (!any) -> !any
-  %n = mhlo.sizes [s0] : !i
-  %back = mhlo.constant dense<-3> : !i
-  %start = mhlo.add %n, %back : !i
-  %starts = mhlo.broadcast_in_dim %start, dims = [] : (!i) -> tensor<1xi32>
-  %2 = "mhlo.gather"(%0, %starts) <{
-    dimension_numbers = #mhlo.gather<offset_dims = [0], start_index_map = [0]>,
-    slice_sizes = array<i64: 3>
-  }> : (!any, tensor<1xi32>) -> tensor<3xi32>
+  %start = mhlo.sizes [s0 - 3] : tensor<i64>
+  %2 = mhlo.dynamic_slice %0, %start, sizes = [3] : (!any, tensor<i64>) -> tensor<3xi32>
   return %2 : tensor<3xi32>
 }
 
