@@ -177,6 +177,17 @@ static Extents getExtents(ImplicitLocOpBuilder &builder, OpResult result,
   return extents;
 }
 
+/// The factor of a transposed matrix is the transposed factor, in the other
+/// triangle. So `potrf` needs no transposes to work on row-major matrices.
+static bool switchTriangle(LibraryCall &call) {
+  if (call.function != "potrf")
+    return false;
+  for (auto &[name, value] : call.options)
+    if (name == "uplo" && (value == 'L' || value == 'U'))
+      value = value == 'L' ? 'U' : 'L';
+  return true;
+}
+
 static LogicalResult replaceByCall(CustomCallOp op, LibraryCall call) {
   if (op.getNumResults() == 0 ||
       !llvm::all_of(op.getOperandTypes(), isSupportedTensor) ||
@@ -185,10 +196,18 @@ static LogicalResult replaceByCall(CustomCallOp op, LibraryCall call) {
   FailureOr<ValueRange> shapes = getShapeOperands(op);
   if (failed(shapes))
     return failure();
+  bool isTransposed = switchTriangle(call);
+  auto getCallOrder = [&](StringRef name, size_t position, Value tensor) {
+    auto order = getOrder(op, name, position, tensor);
+    if (succeeded(order) && isTransposed && position == 0 && order->size() >= 2)
+      std::swap(order->back(), order->end()[-2]);
+    return order;
+  };
+
   ImplicitLocOpBuilder builder(op.getLoc(), op);
   for (auto [position, input] :
        llvm::enumerate(op.getInputs().drop_back(shapes->size()))) {
-    auto order = getOrder(op, "operand_layouts", position, input);
+    auto order = getCallOrder("operand_layouts", position, input);
     if (failed(order))
       return failure();
     call.inputs.push_back(transpose({builder, input}, *order));
@@ -197,7 +216,7 @@ static LogicalResult replaceByCall(CustomCallOp op, LibraryCall call) {
   SmallVector<SmallVector<int64_t>> orders;
   for (OpResult result : op.getResults()) {
     auto order =
-        getOrder(op, "result_layouts", result.getResultNumber(), result);
+        getCallOrder("result_layouts", result.getResultNumber(), result);
     if (failed(order))
       return failure();
     call.results.push_back(

@@ -19,8 +19,9 @@ func.func @column_major(%a: tensor<?x3xf32>, %mn: tensor<2xi32>, %k: tensor<1xi3
 
 // -----
 
+// The other triangle takes the place of the transposes.
 // CHECK-LABEL: @for_a_gpu
-// CHECK: mhlo.library_call <"lapack", "potrf", {uplo = 76 : i64}>
+// CHECK-NEXT: mhlo.library_call <"lapack", "potrf", {uplo = 85 : i64}>(%arg0)
 func.func @for_a_gpu(%a: tensor<3x3xf32>) -> tensor<i32> {
   %0:2 = stablehlo.custom_call @cusolver_potrf_ffi(%a) {
     mhlo.backend_config = {lower = true}, operand_layouts = [dense<[0, 1]> : tensor<2xindex>],

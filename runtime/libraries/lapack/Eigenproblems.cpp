@@ -12,8 +12,9 @@ namespace disc::library {
 /// The `info` with which LAPACK itself refuses a NaN, where it looks for one.
 constexpr int32_t kNotFinite = -4;
 
-/// These routines take about this many times the work of an LU factorization.
-constexpr double kPassesPerRow = 10;
+/// These routines take many short steps. Even a tiny matrix is worth a thread,
+/// and only a large one is worth several.
+static double countPasses(int32_t rows) { return 200.0 + rows; }
 
 template <typename T>
 static bool areFinite(const T *begin, const T *end) {
@@ -56,7 +57,7 @@ void syevd(const Call &call) {
     auto vectors = batch.write<T>(0, {n, n});
     auto values = batch.write<RealOf<T>>(1, {n});
     auto info = batch.write<int32_t>(2, {});
-    batch.forEach(kPassesPerRow * n, [&](int64_t i) {
+    batch.forEach(countPasses(n), [&](int64_t i) {
       *info[i] =
           isTriangleFinite(a[i], n, uplo)
               ? DISC_LAPACK(T, syevd, heevd, mode, uplo, n,
@@ -105,7 +106,7 @@ static void decompose(const Call &call, bool givesV) {
   auto v = givesV ? writeIf<T>(mode != 'N', batch, 3, {vCount, n})
                   : writeIf<T>(mode != 'N', batch, 3, {n, vCount});
   auto info = batch.write<int32_t>(4, {});
-  batch.forEach(kPassesPerRow * k, [&](int64_t i) {
+  batch.forEach(countPasses(k), [&](int64_t i) {
     // LAPACK leaves the vectors of an empty matrix unwritten.
     if (k == 0) {
       setToIdentity(u[i], m, uCount);
@@ -185,7 +186,7 @@ void geev(const Call &call) {
         return outcome;
       }
     };
-    batch.forEach(kPassesPerRow * n, [&](int64_t i) {
+    batch.forEach(countPasses(n), [&](int64_t i) {
       *info[i] = areFinite(a[i], a[i + 1])
                      ? solve(i)
                      : giveUp(i, values, imaginary, left, right);
@@ -207,7 +208,7 @@ void gees(const Call &call) {
     auto imaginary = writeIf<T>(!kIsComplex<T>, batch, 3, {n});
     auto selected = batch.write<int32_t>(next, {});
     auto info = batch.write<int32_t>(next + 1, {});
-    batch.forEach(kPassesPerRow * n, [&](int64_t i) {
+    batch.forEach(countPasses(n), [&](int64_t i) {
       *selected[i] = 0;
       if (!areFinite(a[i], a[i + 1]))
         *info[i] = giveUp(i, form, vectors, values, imaginary);

@@ -88,6 +88,11 @@ void pivotsToPermutation(const Call &call) {
   }
 }
 
+/// Reflections have an overhead that makes even a tiny matrix worth a thread.
+static double countPasses(int32_t reflections) {
+  return 150 + 2.0 * reflections;
+}
+
 void geqrf(const Call &call) {
   withElementType(call, [&]<typename T>(T) {
     Batch batch(call, 1, 2);
@@ -96,7 +101,7 @@ void geqrf(const Call &call) {
     auto a = batch.read<T>(0, {n, m});
     auto reflectors = batch.write<T>(0, {n, m});
     auto tau = batch.write<T>(1, {k});
-    batch.forEach(2.0 * k, [&](int64_t i) {
+    batch.forEach(countPasses(k), [&](int64_t i) {
       DISC_LAPACK(T, geqrf, geqrf, m, n, reflectors.assign(i, a), batch.stride,
                   tau[i]);
     });
@@ -116,7 +121,7 @@ void orgqr(const Call &call) {
     auto reflectors = batch.read<T>(0, {n, m});
     auto tau = batch.read<T>(1, {k});
     auto q = batch.write<T>(0, {n, m});
-    batch.forEach(2.0 * n, [&](int64_t i) {
+    batch.forEach(countPasses(n), [&](int64_t i) {
       DISC_LAPACK(T, orgqr, ungqr, m, n, static_cast<int32_t>(k),
                   q.assign(i, reflectors), batch.stride, tau[i]);
     });
@@ -134,7 +139,7 @@ void sytrd(const Call &call) {
     auto subdiagonal = batch.write<RealOf<T>>(2, {steps});
     auto tau = batch.write<T>(3, {steps});
     auto info = batch.write<int32_t>(4, {});
-    batch.forEach(2.0 * n, [&](int64_t i) {
+    batch.forEach(countPasses(n), [&](int64_t i) {
       *info[i] = DISC_LAPACK(T, sytrd, hetrd, uplo, n, reflectors.assign(i, a),
                              batch.stride, diagonal[i], subdiagonal[i], tau[i]);
     });
@@ -154,7 +159,7 @@ void gehrd(const Call &call) {
     auto reflectors = batch.write<T>(0, {n, n});
     auto tau = batch.write<T>(1, {std::max(n - 1, 0)});
     auto info = batch.write<int32_t>(2, {});
-    batch.forEach(3.0 * n, [&](int64_t i) {
+    batch.forEach(countPasses(n), [&](int64_t i) {
       *info[i] = DISC_LAPACK(T, gehrd, gehrd, n, static_cast<int32_t>(low),
                              static_cast<int32_t>(high),
                              reflectors.assign(i, a), batch.stride, tau[i]);
