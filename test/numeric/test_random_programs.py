@@ -10,7 +10,7 @@ from .ops import reverse
 
 def test_random_programs(request):
     target = request.config.getoption("target")
-    failed, _, _ = check(range(200 if target.startswith("cpu") else 100), target)
+    failed, *_ = check(range(200 if target.startswith("cpu") else 100), target)
     assert not failed
 
 

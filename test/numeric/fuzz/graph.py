@@ -7,8 +7,18 @@ import ml_dtypes
 import numpy as np
 
 from .. import hlo, ops
-from ..arithmetic import REALS, WHOLES, apply, cast, from_parts, part_of, reduce_precision, widen
-from ..hlo import ALL_TYPES, COMPLEX, Input
+from ..arithmetic import (
+    REALS,
+    WHOLES,
+    apply,
+    cast,
+    from_parts,
+    part_of,
+    reduce_precision,
+    widen,
+    width,
+)
+from ..hlo import ALL_TYPES, COMPLEX, FLOATS, Input
 from . import exact
 from .exact import INEXACT, UnfitError, ensure, require
 from .samples import CASES, PLAIN, draw_symbols, draw_values
@@ -125,6 +135,12 @@ class Graph:
     def element(self, allowed=ALL_TYPES):
         favourites = [each for each in self.elements if each in allowed]
         return self.choice(favourites if favourites and self.chance(0.8) else allowed)
+
+    def wider(self, element):
+        """A wider type of the same kind, if there is one."""
+        kinds = FLOATS if element in REALS else [e for e in WHOLES if e[0] == element[0]]
+        wider = [each for each in kinds if width(each) > width(element) > 1]
+        return self.choice(wider or [element])
 
     def typed(self, x, allowed):
         return x if x.element in allowed else self.convert(x, self.element(allowed))

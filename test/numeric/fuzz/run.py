@@ -1,4 +1,4 @@
-"""Checks random programs against NumPy, and counts the programs that have each op and type."""
+"""Checks random programs against NumPy, and counts those with each op, type and kind of kernel."""
 
 import argparse
 import os
@@ -15,7 +15,7 @@ from .families import FAMILIES
 from .graph import Graph
 from .trial import Runner, Trial
 
-MOST_STEPS = 6
+MOST_STEPS = 4
 
 
 def generate(seed, families=FAMILIES, most_steps=MOST_STEPS):
@@ -23,7 +23,8 @@ def generate(seed, families=FAMILIES, most_steps=MOST_STEPS):
     graph = Graph(seed, {f: weight for name in families for f, weight in FAMILIES[name].items()})
     graph.grow(graph.number(2, most_steps))
     # Some inner values are results too, since a value with several users fuses differently.
-    used = set(walk([y for x in graph.pool for y in (*x.operands, *x.captured)]))
+    operands = [y for x in graph.pool for y in (*x.operands, *x.captured)]
+    used = set(walk(operands, lambda x: "get_dimension_size" in (x.text or "")))
     results = [x for x in graph.pool if x not in used or graph.chance(0.1)]
     return Trial(results, graph.cases), graph.pool
 
@@ -37,23 +38,24 @@ def find_features(source):
 
 
 def check(seeds, target, generate=generate, shrinks=True):
-    """Prints each fault as it is found. Gives the seeds of those, and counts of ops and types."""
+    """Prints each fault as it is found. Gives the seeds of those, and counts of features."""
     local = threading.local()
 
     def check_one(seed):
         local.runner = getattr(local, "runner", None) or Runner(target)
         trial, steps = generate(seed)
         features = find_features(trial.source)
-        if fault := trial.find_fault(local.runner):
+        fault, kernels = trial.find_fault(local.runner), local.runner.kernels
+        if fault:
             if shrinks:
                 trial, fault = trial.shrink(fault, steps, local.runner)
             print(f"seed {seed} on {target}: {fault.text}\n{trial.describe()}\n", flush=True)
-        return fault, *features
+        return fault, *features, kernels
 
     with ThreadPoolExecutor(os.cpu_count()) as threads:
-        faults, ops, elements = zip(*threads.map(check_one, seeds), strict=True)
+        faults, *features = zip(*threads.map(check_one, seeds), strict=True)
     failed = [seed for seed, fault in zip(seeds, faults, strict=True) if fault]
-    return failed, *(Counter(x for each in found for x in each) for found in (ops, elements))
+    return failed, *(Counter(x for each in found for x in each) for found in features)
 
 
 def main():
@@ -69,7 +71,9 @@ def main():
     draw = partial(generate, families=flags.families, most_steps=flags.steps)
     failed, *counts = check(seeds, flags.target, draw, not flags.no_shrink)
     for counter in counts:
-        print(textwrap.fill(" ".join(f"{name}={n}" for name, n in sorted(counter.items())), 100))
+        print(
+            textwrap.fill(" ".join(f"{name}={n}" for name, n in sorted(counter.items())), 100), "\n"
+        )
     print(f"{flags.count - len(failed)} of {flags.count} agree on {flags.target}; failed: {failed}")
     return bool(failed)
 

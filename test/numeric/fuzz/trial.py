@@ -45,9 +45,9 @@ def _compile_and_run(source, target, weights, calls):
             if any(x.tobytes() != y.tobytes() for x, y in zip(inputs, copies, strict=True)):
                 raise disc.Error("the call changed an input")
             answers.append(outputs if isinstance(outputs, tuple) else [outputs])
-        return answers
+        return answers, model.kernels
     except disc.Error as error:
-        return str(error)
+        return str(error), []
     finally:
         signal.alarm(0)
 
@@ -57,17 +57,18 @@ class Runner:
 
     def __init__(self, target):
         self.target, self.process = target, None
+        self.kernels = set()  # Their kinds, in the last program.
 
     def __call__(self, source, weights, calls):
         """Gives the outputs of each call, or else the text of an error."""
         self.process = self.process or ProcessPoolExecutor(1, get_context("spawn"))
         try:
-            return self.process.submit(
-                _compile_and_run, source, self.target, weights, calls
-            ).result()
+            job = self.process.submit(_compile_and_run, source, self.target, weights, calls)
+            answers, kernels = job.result()
         except BrokenProcessPool:
-            self.process = None
-            return "the process crashed or hung"
+            self.process, answers, kernels = None, "the process crashed or hung", []
+        self.kernels = {re.sub(r"_\d+", "", name) for name in kernels}
+        return answers
 
 
 @dataclass

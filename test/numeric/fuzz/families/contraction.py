@@ -3,24 +3,11 @@
 import math
 
 from ... import ops
-from ...arithmetic import REALS, WHOLES, width
-from ...hlo import FLOATS
 from .. import exact
 from ..exact import INEXACT, guard, require
 from .reduction import normalize
 
 MAX_PRODUCTS = 3e6
-
-
-def draw_result_element(g, element):
-    """That of the operands, or a wider one of their kind."""
-    kind = (
-        FLOATS
-        if element in REALS
-        else [e for e in WHOLES if e[0] == element[0] and element in WHOLES]
-    )
-    wider = [each for each in kind if width(each) > width(element)]
-    return g.choice(wider) if wider and g.chance(0.3) else element
 
 
 def sum_of_products(g, result, count_terms):
@@ -54,13 +41,15 @@ def dot_general(g, x):
     )
     wanted = batch + [letter for letter in left + right if letter not in batch + summed]
     equation = f"{''.join(left)},{''.join(right)}->{''.join(wanted)}"
-    return dot(g, equation, g.small(x), g.small(y), draw_result_element(g, x.element))
+    return dot(
+        g, equation, g.small(x), g.small(y), g.wider(x.element) if g.chance(0.3) else x.element
+    )
 
 
 def attention(g, x):
     require(2 <= x.rank <= 4)
     batch, keys, head = "ab"[: x.rank - 2], g.extent(), g.choice([4, 8, 20, 64])
-    width_ = g.choice([x.shape[-1], head])
+    width = g.choice([x.shape[-1], head])
     if not isinstance(x.shape[-1], int):
         x = dot(
             g,
@@ -69,7 +58,7 @@ def attention(g, x):
             g.small(g.operand([x.shape[-1], head], x.element)),
         )
     k = g.small(g.operand([*x.shape[:-2], keys, x.shape[-1]], x.element))
-    v = g.small(g.operand([*x.shape[:-2], keys, width_], x.element))
+    v = g.small(g.operand([*x.shape[:-2], keys, width], x.element))
     scores = dot(g, f"{batch}qd,{batch}kd->{batch}qk", g.small(x), k)
     return dot(g, f"{batch}qk,{batch}kv->{batch}qv", g.small(normalize(g, scores, [x.rank - 1])), v)
 

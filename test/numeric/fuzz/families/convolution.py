@@ -7,7 +7,7 @@ import numpy as np
 from ... import hlo
 from ...arithmetic import widen
 from ..exact import require
-from .contraction import MAX_PRODUCTS, draw_result_element, sum_of_products
+from .contraction import MAX_PRODUCTS, sum_of_products
 from .windows import count_windows, padding_attribute, padding_tensor, unfold_rows
 
 
@@ -96,7 +96,7 @@ def convolution(g, x):
         meaning,
         [g.small(x), kernel, *([padding_tensor(lows, highs)] if is_dynamic else [])],
         [counts[each] for each in layouts[2]],
-        draw_result_element(g, x.element),
+        g.wider(x.element) if g.chance(0.3) else x.element,
         ", ".join(attributes),
     )
     outputs = layouts[1].index("o")

@@ -73,8 +73,8 @@ def slice_by_data(g, x):
     at = g.axis(x)
     sizes, starts = list(x.shape), [scalar(0)] * x.rank
     starts[at] = g.index(x.shape[at], "i32")
-    guard_size = hlo.maximum(g.index(x.shape[at], "i32"), 0)
-    sizes[at] = g.choice([smaller(g, x.shape[at]), hlo.minimum(guard_size, x.shape[at])])
+    wanted = hlo.maximum(g.index(x.shape[at], "i32"), 0)
+    sizes[at] = g.choice([smaller(g, x.shape[at]), hlo.minimum(wanted, x.shape[at])])
     limits = [start + size for start, size in zip(starts, sizes, strict=True)]
 
     def meaning(x, starts, limits, _):
@@ -83,6 +83,17 @@ def slice_by_data(g, x):
     bounds = map(hlo.shape_tensor, (starts, limits, [1] * x.rank))
     result = hlo.op("real_dynamic_slice", meaning, [x, *bounds], sizes)
     return guard(result, lambda _, starts, *__: (abs(starts.astype(float)) < 2**30).all())
+
+
+def set_dimension_size(g, x):
+    at = g.axis(x)
+    size = hlo.minimum(hlo.maximum(g.index(x.shape[at], "i32"), 0), x.shape[at])
+
+    def meaning(x, size):
+        return x.take(range(size), at)
+
+    shape, attributes = replaced(x.shape, at, size), f"dimension = {at} : i64"
+    return hlo.op("set_dimension_size", meaning, [x, size], shape, None, attributes)
 
 
 def starts_in(g, x):
@@ -155,6 +166,13 @@ def positions(g, x):
     return hlo.select(g.convert(x, "i1"), y, g.operand(x.shape, element))
 
 
+def retype(g, x):
+    """Forgets static extents, or makes static those that are the same in all cases."""
+    sizes = [set(g.sizes(n)) if not g.varies(n) else () for n in x.shape]
+    shape = [min(each) if len(each) == 1 and g.chance(0.5) else None for each in sizes]
+    return hlo.op("convert", lambda x: x, [x], shape)
+
+
 def barrier(g, x):
     return hlo.op("optimization_barrier", lambda x: x, [x], x.shape)
 
@@ -171,5 +189,7 @@ STEPS = {
     concatenate: 3,
     pad: 3,
     positions: 1,
+    set_dimension_size: 0.5,
+    retype: 1,
     barrier: 0.2,
 }

@@ -28,9 +28,9 @@ def unrounded(values):
 class Reducer:
     """A body, the operands that suit it, and for each of those the name of what it computes."""
 
-    def __init__(self, operands, names, body):
+    def __init__(self, operands, names, body, elements=None):
         self.operands, self.names = operands, names
-        elements = [x.element for x in operands]
+        self.elements = elements = elements or [x.element for x in operands]
         self.body = hlo.on_scalars(body, elements * 2)
         self.region = f"({self.body.write('inner')})"
         wide = [wide_element(each) if each in INEXACT else each for each in elements]
@@ -83,8 +83,8 @@ def suited(g, name, x):
     return g.small(x) if name == "add" else x
 
 
-def draw_plain(g, x, count):
-    """One op for each operand."""
+def draw_plain(g, x, count, is_promoted=False):
+    """One op for each operand. A promoted one may be wider than its operand."""
     operands = [x, *(g.operand(x.shape, g.element()) for _ in range(count - 1))]
     names = [draw_name(g, each.element) for each in operands]
     order = g.choice([1, 1, 1, -1])
@@ -92,7 +92,9 @@ def draw_plain(g, x, count):
     def body(*scalars):
         return [apply(name, *scalars[i::count][::order]) for i, name in enumerate(names)]
 
-    return Reducer([suited(g, *pair) for pair in zip(names, operands, strict=True)], names, body)
+    elements = [g.wider(each.element) for each in operands] if is_promoted else None
+    operands = [suited(g, *pair) for pair in zip(names, operands, strict=True)]
+    return Reducer(operands, names, body, elements)
 
 
 def draw_argmax(g, x, indices):
@@ -100,6 +102,9 @@ def draw_argmax(g, x, indices):
     x = g.with_known_bits(g.typed(x, [*REALS, *WHOLES]))
     name, direction = g.choice([("maximum", "GT"), ("minimum", "LT")])
     order = ("TOTALORDER", total_order) if x.element in REALS else ()
+    if order and not g.loop_state and g.chance(0.5):
+        # With no NaN and no -0, the usual order is the same.
+        x, order = g.finite(x) + 0, ()
 
     def body(a, i, b, j):
         is_tie = apply("and", hlo.compare("EQ", a, b, *order), hlo.compare("LT", i, j))
@@ -112,4 +117,4 @@ def draw_argmax(g, x, indices):
 def draw_reducer(g, x, axes):
     if axes and g.chance(0.15):
         return draw_argmax(g, x, hlo.iota(x.shape, axes[0]))
-    return draw_plain(g, x, g.choice([1] * 6 + [2, 3]))
+    return draw_plain(g, x, g.choice([1] * 6 + [2, 3]), is_promoted=g.chance(0.15))

@@ -28,7 +28,7 @@ def reduce_with(g, reducer, axes):
         ]
         return [widen(np.asarray(x)) for x in reducer.fold(rows, values[count:])]
 
-    types = [(ops.without(x.shape, axes), x.element) for x in operands]
+    types = [(ops.without(operands[0].shape, axes), each) for each in reducer.elements]
     attributes = hlo.array("dimensions", axes)
     results = hlo.op_with_results(
         "reduce", meaning, operands + inits, types, attributes, reducer.region

@@ -79,7 +79,7 @@ def window_attributes(sizes, strides, lows, highs, *dilations):
 def reduce_windows(g, reducer, window, shape, combine):
     """`combine(operands, inits, window)` gives the results."""
     count, operands = len(reducer.operands), [*reducer.operands, *reducer.identities(g)]
-    types = [(shape, x.element) for x in reducer.operands]
+    types = [(shape, element) for element in reducer.elements]
 
     def meaning(*values):
         known = window
