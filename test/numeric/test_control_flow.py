@@ -394,3 +394,21 @@ def test_dynamic_pad(compile_main):
             check(model(x, value, *map(i32, amounts)), expected)
     with pytest.raises(disc.Error, match="interior padding that is not negative"):
         model(ramp(2, 2), value, i32([0, 0]), i32([0, 0]), i32([0, -1]))
+
+
+def test_a_branch_that_is_wrong_at_every_size_fails_only_when_taken(compile_main):
+    model = compile_main(
+        "(%p: !b, %x: !v, %one: tensor<1xf32>) -> !v",
+        """%y = "stablehlo.if"(%p) ({
+             %longer = stablehlo.concatenate %x, %one, dim = 0 : (!v, tensor<1xf32>) -> !v
+             %sum = stablehlo.add %x, %longer : !v
+             stablehlo.return %sum : !v
+           }, {
+             stablehlo.return %x : !v
+           }) : (!b) -> !v
+           %z = stablehlo.add %x, %y : !v
+           return %z : !v""",
+    )
+    check(model(np.array(False), ramp(5), ramp(1)), 2 * ramp(5))
+    with pytest.raises(disc.Error, match="needs operands of one shape"):
+        model(np.array(True), ramp(5), ramp(1))

@@ -2,6 +2,7 @@
 // that in their options, so no data moves.
 
 #include "LibraryCall.h"
+#include "Shaping.h"
 #include "mlir-hlo/Decompose/Passes.h"
 #include "mlir-hlo/Dialect/mhlo/ShapeContext.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -45,15 +46,10 @@ private:
   bool assume(const Requirement &requirement) override {
     Tensor lhs(builder, getExtent(requirement.lhs));
     Tensor rhs(builder, getExtent(requirement.rhs));
-    auto assertion = CustomCallOp::create(
-        builder, TypeRange(), ValueRange{lhs == rhs, lhs, rhs},
-        builder.getNamedAttr("call_target_name",
-                             builder.getStringAttr("shape_assertion")));
-    assertion->setAttr("error_message",
-                       builder.getStringAttr(op->getName().stripDialect() +
-                                             " needs " +
-                                             requirement.constraint.need +
-                                             ", but got {0} and {1}"));
+    assertShape(lhs == rhs,
+                op->getName().stripDialect() + " needs " +
+                    requirement.constraint.need + ", but got {0} and {1}",
+                {Value(lhs), Value(rhs)});
     return true;
   }
 

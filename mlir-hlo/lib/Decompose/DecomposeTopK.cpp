@@ -1,3 +1,4 @@
+#include "Shaping.h"
 #include "TopK.h"
 #include "mlir-hlo/Decompose/Passes.h"
 
@@ -10,14 +11,10 @@ using namespace mhlo;
 
 /// The slice would check this too, but in words that the user has not written.
 static void assertFits(Tensor k, Tensor length) {
-  ImplicitLocOpBuilder &builder = k.getBuilder();
   for (Tensor holds : {compare(ComparisonDirection::GE, k, 0),
                        compare(ComparisonDirection::LE, k, length)})
-    CustomCallOp::create(builder, TypeRange(), ValueRange{holds, k, length},
-                         "shape_assertion")
-        ->setAttr("error_message",
-                  builder.getStringAttr(
-                      "top-k cannot take {0} elements of a row of {1}"));
+    assertShape(holds, "top-k cannot take {0} elements of a row of {1}",
+                {Value(k), Value(length)});
 }
 
 /// Sorts `inputs` along `dim`, and keeps the first `k`.
@@ -38,7 +35,7 @@ emitFirstSorted(ImplicitLocOpBuilder &builder, ValueRange inputs, int64_t dim,
     ReturnOp::create(builder, comesFirst(body->getArguments()));
   }
   return llvm::map_to_vector(sort.getResults(), [&](Value sorted) {
-    return Tensor(builder, sorted).takeFirst(dim, k);
+    return slice({builder, sorted}, dim, Extent(0), k);
   });
 }
 
@@ -53,8 +50,9 @@ SmallVector<Tensor> emitTopK(Tensor x, const Extent &k, bool isLargest) {
         x.getElementType().isFloat() ? order : nullptr);
   };
   int64_t last = x.getRank() - 1;
-  return emitFirstSorted(builder, {x, x.iota(last, builder.getI32Type())}, last,
-                         k, comesFirst);
+  return emitFirstSorted(
+      builder, {x, iota(builder, x.getExtents(), last, builder.getI32Type())},
+      last, k, comesFirst);
 }
 
 //===----------------------------------------------------------------------===//

@@ -83,25 +83,6 @@ Tensor Tensor::withType(Type type) const {
   return type == getType() ? *this : create<ConvertOp>(type, value);
 }
 
-Tensor Tensor::iota(int64_t dim, Type element) const {
-  return create<DynamicIotaOp>(getType().clone(element),
-                               createShapeTensor(*builder, getExtents()),
-                               uint64_t(dim));
-}
-
-Tensor Tensor::takeFirst(int64_t dim, const Extent &count) const {
-  Extents limits = getExtents();
-  limits[dim] = count;
-  auto repeat = [&](int64_t entry) -> Value {
-    return Tensor(*builder, builder->getI64TensorAttr(
-                                SmallVector<int64_t>(getRank(), entry)));
-  };
-  Value starts = repeat(0), strides = repeat(1);
-  return create<RealDynamicSliceOp>(
-      getTypeOfShape(limits, getElementType()), value, starts,
-      createShapeTensor(*builder, limits), strides);
-}
-
 Tensor Tensor::takeLast(int64_t position) const {
   SmallVector<int64_t> starts(getRank(), 0), strides(getRank(), 1);
   starts.back() = position;

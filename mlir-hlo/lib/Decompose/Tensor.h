@@ -49,11 +49,6 @@ public:
   /// Says more or less about the extents, or converts too.
   Tensor withType(Type type) const;
 
-  /// The index of each element along `dim`.
-  Tensor iota(int64_t dim, Type element) const;
-
-  /// The first `count` elements along `dim`.
-  Tensor takeFirst(int64_t dim, const Extent &count) const;
   /// `x[..., position]`
   Tensor takeLast(int64_t position) const;
   /// Repeats each element along a new last dimension.

@@ -118,19 +118,17 @@ FailureOr<bool> ShapeAnalysis::tryLoop(WhileOp loop,
   return isKept;
 }
 
-/// Runs `attempt`, and puts its diagnostics in `errors`. Other threads may be
-/// at work on other functions.
-static FailureOr<bool> holdErrors(Operation *op,
-                                  std::vector<Diagnostic> &errors,
-                                  function_ref<FailureOr<bool>()> attempt) {
+// Other threads may be at work on other functions.
+void holdErrors(MLIRContext *context, std::vector<Diagnostic> &errors,
+                function_ref<void()> attempt) {
   std::thread::id thread = std::this_thread::get_id();
-  ScopedDiagnosticHandler handler(op->getContext(), [&](Diagnostic &error) {
+  ScopedDiagnosticHandler handler(context, [&](Diagnostic &error) {
     if (std::this_thread::get_id() != thread)
       return failure();
     errors.push_back(std::move(error));
     return success();
   });
-  return attempt();
+  attempt();
 }
 
 /// Adds each dynamic extent of the state. Gives false if none was missing.
@@ -153,8 +151,9 @@ LogicalResult ShapeAnalysis::visitLoop(WhileOp loop) {
   while (true) {
     SmallVector<PassedShape> state = guessState(loop);
     std::vector<Diagnostic> errors;
-    FailureOr<bool> isKept =
-        holdErrors(loop, errors, [&] { return tryLoop(loop, state); });
+    FailureOr<bool> isKept;
+    holdErrors(loop.getContext(), errors,
+               [&] { isKept = tryLoop(loop, state); });
     if (isKept.value_or(false))
       return receive(loop.getResults(), state, loop);
     // An op may be wrong only at the guessed sizes, and never run at them.

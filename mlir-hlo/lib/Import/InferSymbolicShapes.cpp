@@ -95,14 +95,35 @@ static LogicalResult checkHasNoSymbols(func::FuncOp function) {
   return success();
 }
 
+static LogicalResult analyzeAndMaterialize(func::FuncOp function) {
+  while (true) {
+    ShapeAnalysis analysis(function.front());
+    std::vector<Diagnostic> errors;
+    LogicalResult analyzed = failure();
+    holdErrors(function.getContext(), errors,
+               [&] { analyzed = analysis.run(); });
+    if (succeeded(analyzed))
+      return materializeShapes(function.front(), analysis);
+    Operation *wrong = analysis.getContradiction();
+    Block *doomed = wrong ? findSkippableBlock(wrong) : nullptr;
+    if (!doomed) {
+      for (Diagnostic &error : errors)
+        function.getContext()->getDiagEngine().emit(std::move(error));
+      return failure();
+    }
+    std::string message = errors.front().str();
+    emitWarning(wrong->getLoc()) << message << "; a call fails if it gets here";
+    replaceByFailure(*doomed, wrong->getLoc(), message);
+  }
+}
+
 static LogicalResult inferShapes(func::FuncOp function) {
   if (failed(checkSignature(function)))
     return failure();
   if (!hasSymbols(function)) {
     hoistAssertions(function.front());
-    ShapeAnalysis analysis(function.front());
-    if (failed(checkHasNoSymbols(function)) || failed(analysis.run()) ||
-        failed(materializeShapes(function.front(), analysis)))
+    if (failed(checkHasNoSymbols(function)) ||
+        failed(analyzeAndMaterialize(function)))
       return failure();
   }
   return checkShapes(function);

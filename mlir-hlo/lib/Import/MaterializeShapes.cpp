@@ -151,7 +151,7 @@ void Materializer::emitStages() {
       stages;
   for (auto [id, symbol] : llvm::enumerate(solver.getSymbols()))
     if (symbol.kind == Symbol::Kind::InputExtent ||
-        (symbol.kind != Symbol::Kind::Quotient && used.contains(id)))
+        (symbol.kind != Symbol::Kind::Defined && used.contains(id)))
       stages[symbol.stage].first.push_back(id);
   for (const Check &check : solver.getChecks())
     stages[check.stage].second.push_back(&check);
@@ -163,9 +163,10 @@ void Materializer::emitStages() {
       emitSymbol(rewriter, symbol.source.getLoc(), id, symbol);
     }
     for (const Check *check : contents.second) {
-      RequireOp::create(rewriter, check->loc, check->condition,
-                        check->isEquality, check->message, check->values);
-      if (std::optional<unsigned> id = check->quotient)
+      if (check->condition != 0)
+        RequireOp::create(rewriter, check->loc, check->condition,
+                          check->isEquality, check->message, check->values);
+      if (std::optional<unsigned> id = check->defines)
         emitSymbol(rewriter, check->loc, *id, solver.getSymbols()[*id]);
     }
   }

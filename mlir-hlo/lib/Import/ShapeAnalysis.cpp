@@ -16,6 +16,8 @@ public:
 
   Shape getElements(Value operand) override {
     Shape elements = analysis.evaluator.getElements(operand);
+    for (Expr &element : elements)
+      element = solver.nameChoices(element, op->getLoc());
     for (OpOperand &use : op->getOpOperands())
       if (use.get() == operand)
         analysis.operandElements[&use] = elements;
@@ -127,6 +129,10 @@ LogicalResult ShapeAnalysis::visitAssertion(CustomCallOp op) {
     check.values.append(evaluator.getElements(value));
   if (requireTrue(op.getOperand(0), check))
     return success();
+  if (findSkippableBlock(op)) {
+    solver.addFailure(check);
+    return success();
+  }
   InFlightDiagnostic error = emitError(op.getLoc())
                              << "a shape assertion fails at every size: "
                              << check.message;
@@ -177,6 +183,7 @@ LogicalResult ShapeAnalysis::visitLibraryCall(LibraryCallOp op) {
 }
 
 LogicalResult ShapeAnalysis::visit(Operation *op) {
+  contradiction = nullptr;
   if (auto call = dyn_cast<LibraryCallOp>(op))
     return visitLibraryCall(call);
   if (auto call = dyn_cast<CustomCallOp>(op);
@@ -193,8 +200,10 @@ LogicalResult ShapeAnalysis::visit(Operation *op) {
   if (!isa<ShapeRuleOpInterface>(op))
     return op->emitOpError("is not supported");
   Context context(op, *this);
-  if (failed(context.apply()))
+  if (failed(context.apply())) {
+    contradiction = op;
     return failure();
+  }
   for (Value result : op->getResults())
     shapes[result] = context.getResultShape();
   if (isa<DynamicBroadcastInDimOp, DynamicConvOp, DynamicIotaOp, DynamicPadOp,

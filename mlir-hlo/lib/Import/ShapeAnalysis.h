@@ -17,6 +17,8 @@ public:
 
   /// Visits the ops in order. It reports one that is wrong at every size.
   LogicalResult run();
+  /// That op, if `run` failed for this reason.
+  Operation *getContradiction() const { return contradiction; }
 
   const Solver &getSolver() const { return solver; }
   const Stages &getStages() const { return stages; }
@@ -70,7 +72,17 @@ private:
   DenseMap<Value, PassedShape> passedShapes;
   /// The results of loops, and their dimensions, that were seen to change.
   DenseSet<std::pair<Value, size_t>> changingExtents;
+  Operation *contradiction = nullptr;
 };
+
+/// Runs `attempt`, and puts its diagnostics in `errors`.
+void holdErrors(MLIRContext *context, std::vector<Diagnostic> &errors,
+                function_ref<void()> attempt);
+
+/// The innermost block around `op` that a call need not enter, or null.
+Block *findSkippableBlock(Operation *op);
+/// Leaves in the block of a branch or a loop only an assertion that fails.
+void replaceByFailure(Block &block, Location loc, StringRef message);
 
 /// The check for something that `op` needs, with a message for the program's
 /// user: it names inputs and values, and no symbols.

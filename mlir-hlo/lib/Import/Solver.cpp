@@ -27,6 +27,7 @@ LogicalResult Solver::inRegion(Stage entry,
                                function_ref<LogicalResult()> visit) {
   llvm::SaveAndRestore outerEntry(regionEntry, entry);
   llvm::SaveAndRestore outerBounds(bounds);
+  llvm::SaveAndRestore outerChoices(choices);
   llvm::SaveAndRestore outerFacts(facts);
   return visit();
 }
@@ -56,11 +57,62 @@ bool Solver::require(Check check) {
   if (proves(-check.condition - 1) ||
       (check.isEquality && proves(check.condition - 1)))
     return false;
-  Stage stage = check.stage = std::max(
+  Check &added = add(std::move(check));
+  return added.isEquality ? learnEquality(added, added.stage)
+                          : learnBound(added.condition, added.stage);
+}
+
+Check &Solver::add(Check check) {
+  check.stage = std::max(
       {regionEntry, getStage(check.condition), getStage(check.values)});
-  Check &added = checks.emplace_back(std::move(check));
-  return added.isEquality ? learnEquality(added, stage)
-                          : learnBound(added.condition, stage);
+  return checks.emplace_back(std::move(check));
+}
+
+void Solver::addFailure(Check check) {
+  check.condition = -1;
+  add(std::move(check));
+}
+
+/// As large as a broadcast's choice between two symbols.
+static bool isLarge(const Expr &expr) {
+  constexpr int largeSymbolUses = 12;
+  int uses = 0;
+  expr.walkSymbols([&](unsigned) { ++uses; });
+  return uses >= largeSymbolUses;
+}
+
+Expr Solver::nameChoices(const Expr &expr, Location loc) {
+  return expr.mapAtoms([&](const Atom &atom) {
+    Expr choice(atom);
+    // A name would make the host read data that may yet cancel.
+    bool usesData = false;
+    choice.walkSymbols([&](unsigned id) {
+      usesData |= symbols[id].kind == Symbol::Kind::Element;
+    });
+    if (atom.getKind() == Atom::Kind::FloorDiv || usesData || !isLarge(choice))
+      return choice;
+    auto [named, isNew] = choices.try_emplace(atom, symbols.size());
+    if (isNew) {
+      // A check that holds puts the definition after all that it uses.
+      Stage stage = add({loc, 0, false, "", {choice}, named->second}).stage;
+      addSymbol({.kind = Symbol::Kind::Defined,
+                 .stage = stage,
+                 .isSigned = !proves(choice),
+                 .definition = choice});
+    }
+    return substitute(Expr::symbol(named->second));
+  });
+}
+
+/// A choice between extents that turn out to be equal needs no name.
+bool Solver::revealChoices(Stage stage) {
+  return llvm::all_of(choices, [&](const auto &named) {
+    auto [choice, id] = named;
+    if (replacements.contains(id) || symbols[id].stage != stage)
+      return true;
+    Expr value = substitute(Expr(choice));
+    return isLarge(value) || value.uses(id) || replace(id, value, stage);
+  });
 }
 
 bool Solver::learnBound(const Expr &condition, Stage stage) {
@@ -83,10 +135,13 @@ bool Solver::replace(unsigned symbol, const Expr &value, Stage stage) {
   SmallVector<std::pair<Expr, Stage>> stale;
   llvm::copy_if(bounds, std::back_inserter(stale),
                 [&](const auto &bound) { return bound.first.uses(symbol); });
-  return llvm::all_of(stale, [&](const auto &bound) {
-    bounds.erase(bound);
-    return learnBound(substitute(bound.first), std::max(bound.second, stage));
-  });
+  return llvm::all_of(stale,
+                      [&](const auto &bound) {
+                        bounds.erase(bound);
+                        return learnBound(substitute(bound.first),
+                                          std::max(bound.second, stage));
+                      }) &&
+         revealChoices(stage);
 }
 
 /// Divides an equation by the positive factors that all its terms share.
@@ -148,7 +203,7 @@ bool Solver::learnEquality(Check &check, Stage stage) {
     Expr named = zero.mapAtoms([&](const Atom &atom) {
       return atom == *division ? quotient : Expr(atom);
     });
-    symbols.push_back({Symbol::Kind::Quotient, stage, /*isSigned=*/true});
+    symbols.push_back({Symbol::Kind::Defined, stage, /*isSigned=*/true});
     auto solved = isolate(named, stage);
     symbols.pop_back();
     auto solution = [&](unsigned id) {
@@ -156,8 +211,8 @@ bool Solver::learnEquality(Check &check, Stage stage) {
     };
     // The name must say all that the division did.
     if (solved && Expr(*division).substitute(solution) == quotient) {
-      check.quotient = symbols.size();
-      addSymbol({.kind = Symbol::Kind::Quotient,
+      check.defines = symbols.size();
+      addSymbol({.kind = Symbol::Kind::Defined,
                  .stage = stage,
                  .isSigned = !extentFacts.isNonNegative(Expr(*division)),
                  .definition = Expr(*division)});

@@ -9,13 +9,14 @@
 #include "mlir-hlo/Symbolic/Facts.h"
 #include "mlir/IR/Value.h"
 
+#include <map>
 #include <set>
 
 namespace mlir::hlo {
 
 struct Symbol {
   /// A passed extent is one of a value that a branch or a loop gives.
-  enum class Kind : uint8_t { InputExtent, PassedExtent, Element, Quotient };
+  enum class Kind : uint8_t { InputExtent, PassedExtent, Element, Defined };
 
   Kind kind;
   Stage stage;
@@ -23,7 +24,7 @@ struct Symbol {
   /// The tensor, and the dimension or the row-major position of the element.
   Value source = {};
   int64_t position = 0;
-  /// The value of a quotient.
+  /// The value of a defined symbol: a quotient, or a large choice.
   Expr definition = {};
 };
 
@@ -34,8 +35,8 @@ struct Check {
   bool isEquality;
   std::string message;
   Shape values;
-  /// A quotient that is exact once the check has passed.
-  std::optional<unsigned> quotient = {};
+  /// A symbol that gets its value once the check has passed.
+  std::optional<unsigned> defines = {};
   /// Where it runs, which the solver decides.
   Stage stage = extentStage;
 };
@@ -56,6 +57,13 @@ public:
   /// Adds the check, whose condition must be simplified. Gives false if it
   /// contradicts earlier ones.
   bool require(Check check);
+  /// Adds a check that fails whenever it is reached.
+  void addFailure(Check check);
+
+  /// Puts a symbol in the place of each large minimum or maximum, such as the
+  /// choice of an extent that a broadcast makes. Nested, those would grow
+  /// exponentially.
+  Expr nameChoices(const Expr &expr, Location loc);
 
   /// These two hold for the ops after those seen so far.
   bool proves(const Expr &condition, bool isEquality = false) const;
@@ -64,7 +72,9 @@ public:
   Expr simplifyEverywhere(const Expr &expr) const;
 
 private:
+  Check &add(Check check);
   Expr substitute(const Expr &expr) const;
+  bool revealChoices(Stage stage);
   bool learnBound(const Expr &condition, Stage stage);
   bool learnEquality(Check &check, Stage stage);
   bool replace(unsigned symbol, const Expr &value, Stage stage);
@@ -78,6 +88,8 @@ private:
   DenseMap<unsigned, Expr> replacements;
   /// Expressions that are not negative. Those of `extentStage` hold everywhere.
   std::set<std::pair<Expr, Stage>> bounds;
+  /// The symbol of each choice that has one here.
+  std::map<Atom, unsigned> choices;
   Facts facts;
   Facts extentFacts;
   /// The earliest stage at which a check may run.

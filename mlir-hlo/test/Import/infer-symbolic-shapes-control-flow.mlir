@@ -73,15 +73,34 @@ func.func @loop_adds_rows(%p: tensor<i1>, %x: !m) -> !m {
 
 // -----
 
+// CHECK-LABEL: @wrong_in_a_loop
+// CHECK: } do {
+// CHECK-NEXT: mhlo.require -1 >= 0, "'mhlo.add' op needs operands of one shape (C1), but got 2 and 3"
+// CHECK-NEXT: mhlo.return
 func.func @wrong_in_a_loop(%p: tensor<i1>, %x: tensor<2xf32>, %y: tensor<3xf32>) {
   %long = mhlo.convert %y : (tensor<3xf32>) -> tensor<?xf32>
   %0 = mhlo.while(%a = %x) : tensor<2xf32>
   cond {
     mhlo.return %p : tensor<i1>
   } do {
-    // expected-error @+1 {{but got 2 and 3}}
+    // expected-warning @+1 {{but got 2 and 3; a call fails if it gets here}}
     %sum = mhlo.add %a, %long : (tensor<2xf32>, tensor<?xf32>) -> tensor<2xf32>
     mhlo.return %sum : tensor<2xf32>
+  }
+  return
+}
+
+// -----
+
+func.func @wrong_in_a_condition(%p: tensor<i1>, %x: tensor<2xf32>, %y: tensor<3xf32>) {
+  %long = mhlo.convert %y : (tensor<3xf32>) -> tensor<?xf32>
+  %0 = mhlo.while(%a = %x) : tensor<2xf32>
+  cond {
+    // expected-error @+1 {{but got 2 and 3}}
+    %sum = mhlo.add %a, %long : (tensor<2xf32>, tensor<?xf32>) -> tensor<2xf32>
+    mhlo.return %p : tensor<i1>
+  } do {
+    mhlo.return %a : tensor<2xf32>
   }
   return
 }

@@ -116,10 +116,12 @@ LogicalResult GetTupleElementOp::verify() {
   return success();
 }
 
+// An op with a shape rule says itself what its body must return.
 LogicalResult ReturnOp::verify() {
   Operation *parent = (*this)->getParentOp();
   if (llvm::any_of(getOperandTypes(), llvm::IsaPred<TupleType>) &&
-      !hlo::isControlFlow(parent) && !isa<FunctionOpInterface>(parent))
+      !hlo::isControlFlow(parent) &&
+      !isa<FunctionOpInterface, ShapeRuleOpInterface>(parent))
     return emitOpError("cannot return a tuple from ") << parent->getName();
   return success();
 }

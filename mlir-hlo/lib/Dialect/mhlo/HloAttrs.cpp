@@ -28,7 +28,10 @@ static Attribute parseTypeExtensions(AsmParser &parser) {
       parser.parseEqual() || parseSizes(parser, bounds) ||
       parser.parseGreater())
     return {};
-  return BoundsAttr::get(parser.getContext(), bounds);
+  // Early versions wrote -1 for no bound.
+  SmallVector<int64_t> values(bounds.asArrayRef());
+  llvm::replace(values, int64_t{-1}, ShapedType::kDynamic);
+  return BoundsAttr::get(parser.getContext(), values);
 }
 
 Attribute MhloDialect::parseAttribute(DialectAsmParser &parser,

@@ -204,10 +204,10 @@ func.func @get_tuple_element_c2(%t: tuple<tensor<f32>>) {
 // -----
 
 func.func @tuple_from_reducer(%x: tensor<4xf32>, %zero: tensor<f32>) {
+  // expected-error @+1 {{(C6)}}
   %0 = "mhlo.reduce"(%x, %zero) <{dimensions = array<i64: 0>}> ({
   ^bb0(%a: tensor<f32>, %b: tensor<f32>):
     %t = mhlo.tuple %a : tuple<tensor<f32>>
-    // expected-error @+1 {{cannot return a tuple from mhlo.reduce}}
     mhlo.return %t : tuple<tensor<f32>>
   }) : (tensor<4xf32>, tensor<f32>) -> tensor<f32>
   return
