@@ -3,7 +3,6 @@
 #ifndef DISC_LIBRARIES_FFT_DUCC0_CUSTOM_LOWLEVEL_THREADING_H
 #define DISC_LIBRARIES_FFT_DUCC0_CUSTOM_LOWLEVEL_THREADING_H
 
-#include <condition_variable>
 #include <mutex>
 
 namespace ducc0::detail_threading {
@@ -11,7 +10,14 @@ namespace ducc0::detail_threading {
 using Mutex = std::mutex;
 using UniqueLock = std::unique_lock<std::mutex>;
 using LockGuard = std::lock_guard<std::mutex>;
-using CondVar = std::condition_variable;
+
+/// DUCC waits only for work that it submits, and `Threads` does that at once.
+/// The standard class would need the C++ library of GCC 12.
+struct CondVar {
+  template <typename Predicate>
+  void wait(UniqueLock &, Predicate) {}
+  void notify_all() {} // NOLINT: DUCC calls this.
+};
 
 inline thread_local bool in_parallel_region = false; // NOLINT: DUCC sets this.
 
