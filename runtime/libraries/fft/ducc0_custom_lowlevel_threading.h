@@ -16,6 +16,7 @@ using LockGuard = std::lock_guard<std::mutex>;
 struct CondVar {
   template <typename Predicate>
   void wait(UniqueLock &, Predicate) {}
+  void notify_one() {} // NOLINT: DUCC calls this.
   void notify_all() {} // NOLINT: DUCC calls this.
 };
 
