@@ -11,7 +11,8 @@ BOUNDED = "tensor<?x3xf32, #stablehlo.bounds<8, ?>>"
 
 
 def resize(name, operand, size, given, result=BOUNDED):
-    return f"{name} = stablehlo.set_dimension_size {operand}, {size}, dim = 0 : ({given}, !i) -> {result}\n"
+    op = f"stablehlo.set_dimension_size {operand}, {size}, dim = 0"
+    return f"{name} = {op} : ({given}, !i) -> {result}\n"
 
 
 def test_later_ops_see_only_the_size_that_was_set(compile_main):

@@ -157,7 +157,7 @@ def sample(compile_main, element, distribution, a, b, count=40_000):
 @pytest.mark.parametrize("element", ["bf16", "f32", "f64", "i8", "i64"])
 def test_uniform(compile_main, element):
     x = sample(compile_main, element, "UNIFORM", -3, 5)
-    assert x.min() >= -3 and x.max() < 5
+    assert np.all((x >= -3) & (x < 5))
     counts, _ = np.histogram(x, 8, (-3, 5))
     np.testing.assert_allclose(counts, x.size / 8, rtol=0.06)
 
