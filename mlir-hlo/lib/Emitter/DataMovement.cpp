@@ -167,7 +167,7 @@ Value ElementEmitter::emitEmbedded(Operation *op, ArrayRef<Expr> starts,
     if (!facts.isAtMost(start, 0))
       conditions.push_back(indices.emitLess(start - 1, at));
     if (!facts.isAtMost(to, start + from * step))
-      conditions.push_back(indices.emitLess(at, start + from * step));
+      conditions.push_back(indices.emitLess(inner.back(), from));
   }
   Value background = emit(op->getOperand(1), {});
   Value isInside = emitAll(conditions);
