@@ -24,6 +24,9 @@ def test_layouts_and_windows(build):
             "bf01,oi01->bf01", Input("n 3 h w"), Input("9 3 2 3"), slides, flips=[1]
         ),
         "mixed": convolution("1fb0,i0o1->f10b", Input("w 3 n h"), Input("3 2 5 3"), slides),
+        "planes": convolution(
+            "bf01,oi01->bf01", Input("n 3 h w"), Input("7 3 1 1"), [SAME, Slide(stride=2)]
+        ),
         "pointwise": convolution(
             "b01f,01io->b01f", Input("n h w 5"), Input("1 1 5 1"), [Slide(), Slide(stride=2)]
         ),

@@ -57,6 +57,15 @@ def test_large_windows(build):
     build(results).check([sizes for sizes in IMAGES if sizes["w"]])
 
 
+def test_narrow_floats_are_summed_in_f32(build):
+    """In bf16 the sum of each column would be rounded, and the columns cancel."""
+    x = Input("h w", "bf16")
+    program = build({"sum": pool("add", x, 0, [Slide(4), Slide(4)])})
+    values = np.zeros((5, 5), x.dtype)
+    values[0, :2], values[1, 0] = (1024, -1024), 1
+    program.check_values({x: values})
+
+
 def test_windows_known_only_at_run_time(build):
     x = Input("h w")
     third = x.shape[1] // 3 + 1

@@ -18,13 +18,16 @@ namespace {
 class ConvolutionLowering {
 public:
   explicit ConvolutionLowering(ConvolutionOp op);
-  Value lower() { return isDepthwise() ? sumProducts() : contract(); }
+  Value lower();
 
 private:
   Value padInput();
   /// Whether there is nothing for a register tile to reuse.
   bool isDepthwise() const;
   Value sumProducts();
+  /// Whether it only mixes planes of the input into those of the result.
+  bool mixesPlanes() const;
+  Value mixPlanes();
   Value getKernelMatrices();
   Value contract();
   Value restoreLayout(Value matrices);
@@ -74,6 +77,12 @@ ConvolutionLowering::ConvolutionLowering(ConvolutionOp op)
   summed.erase(summed.begin() + dims.getKernelOutputFeatureDimension());
 }
 
+Value ConvolutionLowering::lower() {
+  if (isDepthwise())
+    return sumProducts();
+  return mixesPlanes() ? mixPlanes() : contract();
+}
+
 Value ConvolutionLowering::padInput() {
   Window whole(result.size());
   for (auto [dim, slide] : llvm::zip(dims.getInputSpatialDimensions(), window))
@@ -112,6 +121,40 @@ Value ConvolutionLowering::sumProducts() {
   return builder.convert(sums, op.getType().getElementType());
 }
 
+bool ConvolutionLowering::mixesPlanes() const {
+  int64_t features = dims.getOutputFeatureDimension();
+  return group.extent == 1 &&
+         llvm::all_of(window,
+                      [](const WindowDim &slide) { return slide.size == 1; }) &&
+         llvm::equal(llvm::map_range(outputs, std::mem_fn(&Axis::dim)),
+                     llvm::seq(std::ssize(outputs))) &&
+         product(ArrayRef(result).drop_front(features + 1)) != 1;
+}
+
+/// With the kernel on the left, nothing is transposed, and the contraction can
+/// take an epilogue.
+Value ConvolutionLowering::mixPlanes() {
+  int64_t features = dims.getOutputFeatureDimension();
+  Expr batch = product(ArrayRef(result).take_front(features));
+  Expr plane = product(ArrayRef(result).drop_front(features + 1));
+  Expr channels = group.step;
+  SmallVector<Axis> axes = outputs;
+  axes[features] = {channels, features, 1};
+  Value padded = padInput();
+  Value planes = builder.unfold(padded, axes);
+  if (planes.getType() != padded.getType())
+    planes = builder.copy(planes);
+  Value kernel = builder.unfold(
+      op.getRhs(), {{batch},
+                    {columns, dims.getKernelOutputFeatureDimension(), 1},
+                    {channels, dims.getKernelInputFeatureDimension(), 1}});
+  return builder.reshape(builder.multiplyMatrices(
+                             kernel,
+                             builder.reshape(planes, {batch, channels, plane}),
+                             op.getType().getElementType()),
+                         result);
+}
+
 /// The kernel as [groups, depth, columns]. The depth is in the kernel's own
 /// order, so that it is a matrix or the transpose of one in the usual layouts.
 Value ConvolutionLowering::getKernelMatrices() {
@@ -140,10 +183,8 @@ Value ConvolutionLowering::contract() {
   Value rhs = getKernelMatrices();
   Value lhs = builder.reshape(builder.unfold(padInput(), axes),
                               {group.extent, rows, getShape(rhs)[1]});
-  Type type = getTensorType({group.extent, rows, columns},
-                            op.getType().getElementType());
-  return restoreLayout(DotGeneralOp::create(
-      builder, type, lhs, rhs, getNormalDimensions(op.getContext())));
+  return restoreLayout(
+      builder.multiplyMatrices(lhs, rhs, op.getType().getElementType()));
 }
 
 /// Moves the groups and the columns to where the result has its features.

@@ -1,5 +1,6 @@
 #include "TensorBuilder.h"
 #include "mlir-hlo/Analysis/OpKinds.h"
+#include "mlir-hlo/Emitter/Arithmetic.h"
 #include "mlir-hlo/Symbolic/Indexing.h"
 #include "mlir-hlo/Transforms/Passes.h"
 
@@ -12,7 +13,7 @@ using namespace mhlo;
 using Values = TensorBuilder::Values;
 
 /// From this length on, a contiguous run of a window is worth vectors of its
-/// own.
+/// own, and a window is worth cutting.
 constexpr int64_t kLongRun = 16;
 
 namespace {
@@ -91,47 +92,94 @@ static Values combineFlagged(TensorBuilder &builder,
 // reduce_window
 //===----------------------------------------------------------------------===//
 
-/// The first of the trailing dimensions in which windows are better read as
-/// rows, since neighbouring windows are a long run apart. The rank, if none.
-static size_t findRowDims(const Window &window, ArrayRef<Expr> counts) {
+/// Whether neighbouring windows are a long contiguous run apart, so that each
+/// is better read as a row.
+static bool hasLongRows(const Window &window, ArrayRef<Expr> counts) {
   size_t first = window.size();
   Expr run = 1;
   while (first > 0 && counts[first - 1] == 1)
     run *= window[--first].size;
   if (first > 0 && window[first - 1].stride != 1)
     run *= window[--first].size;
-  return run.getConstant().value_or(kLongRun) >= kLongRun ? first
-                                                          : window.size();
+  return run.getConstant().value_or(kLongRun) >= kLongRun;
 }
 
-/// A reducer with an identity is commutative too, so the rows of a window can
-/// be reduced before the rest.
+/// The dimensions at which a large window is cut into smaller ones, and then
+/// the rank. Dimensions with only one window stay together, as they may be one
+/// run.
+static SmallVector<size_t> findCuts(const Window &window,
+                                    ArrayRef<Expr> counts) {
+  Expr size = 1;
+  SmallVector<size_t> cuts;
+  for (auto [dim, slide] : llvm::enumerate(window)) {
+    if (size != 1 && slide.size != 1 &&
+        (counts[dim - 1] != 1 || counts[dim] != 1))
+      cuts.push_back(dim);
+    size *= slide.size;
+  }
+  if (size.getConstant().value_or(kLongRun) < kLongRun)
+    cuts.clear();
+  cuts.push_back(window.size());
+  return cuts;
+}
+
+/// Reduces the windows of `tensor` by the binary op `name`, in the type of
+/// `init`.
+static Value reduceByOp(TensorBuilder &builder, OperationName name,
+                        Value tensor, Value init, const Window &window,
+                        ArrayRef<Expr> counts) {
+  auto combine = [&](ValueRange lhs, ValueRange rhs) -> Values {
+    return builder
+        .create(builder.getLoc(), name.getIdentifier(), {lhs[0], rhs[0]},
+                init.getType())
+        ->getResults();
+  };
+  auto unfold = [&](ArrayRef<Axis> leading, ArrayRef<Axis> trailing) {
+    return builder.convert(unfoldAll(builder, tensor, leading, trailing)[0],
+                           getElementTypeOrSelf(init));
+  };
+  WindowAxes axes(window, counts);
+  if (!hasLongRows(window, counts))
+    return builder.reduceLeading(unfold(axes.offsets, axes.positions), init,
+                                 axes.offsets.size(), combine)[0];
+  auto dims = llvm::to_vector(llvm::seq<int64_t>(
+      std::ssize(counts), std::ssize(counts) + std::ssize(axes.offsets)));
+  return builder.reduce(unfold(axes.positions, axes.offsets), init, dims,
+                        combine)[0];
+}
+
+/// A reducer with an identity is commutative too, so a window can be reduced
+/// along one dimension after another. That costs the sum of its sizes, and not
+/// their product.
 static Value reduceWithIdentity(TensorBuilder &builder, ReduceWindowOp op,
-                                Value identity) {
-  auto combine =
-      std::bind_front(&TensorBuilder::apply, &builder, std::ref(op.getBody()));
+                                TypedAttr identity) {
+  OperationName name =
+      op.getBody().front().back().getOperand(0).getDefiningOp()->getName();
+  Type element = identity.getType();
   Window window = getWindow(op);
   Shape counts = getShape(op.getResult(0));
-  Value tensor = builder.embed(op.getInputs()[0], identity, window);
-
-  if (size_t first = findRowDims(window, counts); first < window.size()) {
-    Window rows(window.size());
+  Value tensor = op.getInputs()[0];
+  SmallVector<size_t> cuts = findCuts(window, counts);
+  // What is stored between the steps must not be rounded.
+  Type wide = cuts.size() > 1 && isa<FloatType>(element)
+                  ? getComputeType(element)
+                  : element;
+  size_t done = 0;
+  for (size_t cut : cuts) {
+    Window part(window.size());
     Shape shape = getShape(tensor);
-    for (size_t dim : llvm::seq(first, window.size())) {
-      std::swap(rows[dim], window[dim]);
-      shape[dim] = counts[dim];
+    for (; done < cut; ++done) {
+      part[done] = window[done];
+      shape[done] = counts[done];
     }
-    WindowAxes axes(rows, shape);
-    auto dims = llvm::to_vector(llvm::seq<int64_t>(
-        std::ssize(shape), std::ssize(shape) + std::ssize(axes.offsets)));
-    tensor =
-        builder.reduce(unfoldAll(builder, tensor, axes.positions, axes.offsets),
-                       identity, dims, combine)[0];
+    Value neutral = builder.scalar(identity);
+    tensor = builder.embed(
+        tensor, builder.convert(neutral, getElementTypeOrSelf(tensor)), part);
+    Value init = cut == window.size() ? op.getInitValues()[0] : neutral;
+    tensor = reduceByOp(builder, name, tensor, builder.convert(init, wide),
+                        part, shape);
   }
-  WindowAxes axes(window, counts);
-  return builder.reduceLeading(
-      unfoldAll(builder, tensor, axes.offsets, axes.positions),
-      op.getInitValues(), axes.offsets.size(), combine)[0];
+  return builder.convert(tensor, element);
 }
 
 static Values reduceInOrder(TensorBuilder &builder, ReduceWindowOp op) {
@@ -158,9 +206,9 @@ static Values reduceInOrder(TensorBuilder &builder, ReduceWindowOp op) {
 static void lowerReduceWindow(ReduceWindowOp op) {
   TensorBuilder builder(op);
   TypedAttr identity = getReducerIdentity(op.getBody());
-  op.replaceAllUsesWith(identity ? Values{reduceWithIdentity(
-                                       builder, op, builder.scalar(identity))}
-                                 : reduceInOrder(builder, op));
+  op.replaceAllUsesWith(identity
+                            ? Values{reduceWithIdentity(builder, op, identity)}
+                            : reduceInOrder(builder, op));
   op.erase();
 }
 

@@ -40,16 +40,6 @@ static Value multiplyByColumn(TensorBuilder &builder, mhlo::DotGeneralOp dot,
   return builder.convert(sums, getElementTypeOrSelf(dot.getType()));
 }
 
-/// Contracts [B, M, K] with [B, K, N].
-static Value multiplyMatrices(TensorBuilder &builder, mhlo::DotGeneralOp dot,
-                              Value lhs, Value rhs) {
-  Shape shape = getShape(lhs);
-  shape[2] = getShape(rhs)[2];
-  return mhlo::DotGeneralOp::create(
-      builder, getTensorType(shape, getElementTypeOrSelf(dot.getType())), lhs,
-      rhs, getNormalDimensions(dot.getContext()));
-}
-
 namespace {
 /// An operand of a contraction, with its dimensions sorted by their role.
 struct Factor {
@@ -70,9 +60,10 @@ static Value contract(TensorBuilder &builder, mhlo::DotGeneralOp dot,
       collapse(builder, left.tensor, {left.batch, left.free, left.depth});
   Value rhs =
       collapse(builder, right.tensor, {right.batch, right.depth, right.free});
-  Value result = getShape(rhs)[2] == 1
-                     ? multiplyByColumn(builder, dot, lhs, rhs)
-                     : multiplyMatrices(builder, dot, lhs, rhs);
+  Value result =
+      getShape(rhs)[2] == 1
+          ? multiplyByColumn(builder, dot, lhs, rhs)
+          : builder.multiplyMatrices(lhs, rhs, dot.getType().getElementType());
   Shape shape = select(getShape(left.tensor), left.batch);
   shape.append(select(getShape(left.tensor), left.free));
   shape.append(select(getShape(right.tensor), right.free));

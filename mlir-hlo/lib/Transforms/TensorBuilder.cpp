@@ -1,5 +1,6 @@
 #include "TensorBuilder.h"
 
+#include "mlir-hlo/Analysis/OpKinds.h"
 #include "mlir-hlo/Symbolic/Indexing.h"
 #include "mlir/IR/IRMapping.h"
 
@@ -37,8 +38,17 @@ Value TensorBuilder::transpose(Value tensor, ArrayRef<int64_t> permutation) {
 }
 
 Value TensorBuilder::convert(Value tensor, Type element) {
+  if (getElementTypeOrSelf(tensor) == element)
+    return tensor;
   return ConvertOp::create(*this, getTensorType(getShape(tensor), element),
                            tensor);
+}
+
+Value TensorBuilder::multiplyMatrices(Value lhs, Value rhs, Type element) {
+  Shape shape = getShape(lhs);
+  shape[2] = getShape(rhs)[2];
+  return DotGeneralOp::create(*this, getTensorType(shape, element), lhs, rhs,
+                              getNormalDimensions(getContext()));
 }
 
 Value TensorBuilder::copy(Value tensor) {

@@ -31,6 +31,8 @@ public:
   Value reshape(Value tensor, ArrayRef<Expr> shape);
   Value transpose(Value tensor, ArrayRef<int64_t> permutation);
   Value convert(Value tensor, Type element);
+  /// Contracts [B, M, K] with [B, K, N].
+  Value multiplyMatrices(Value lhs, Value rhs, Type element);
   /// Keeps `tensor` from being fused into its users.
   Value copy(Value tensor);
 

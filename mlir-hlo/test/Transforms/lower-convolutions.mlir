@@ -37,6 +37,18 @@ func.func @groups_are_the_batch(%x: tensor<1x8x4xf32>, %w: tensor<3x2x6xf32>) ->
   return %y : tensor<1x6x6xf32>
 }
 
+// CHECK-LABEL: @pointwise_with_channels_first
+// CHECK-NOT: mhlo.transpose
+// CHECK: mhlo.dot_general {{.*}} : (tensor<2x6x4xf32>, tensor<2x4x8xf32>) -> tensor<2x6x8xf32>
+// CHECK-NEXT: return
+// FUSED-LABEL: @pointwise_with_channels_first
+func.func @pointwise_with_channels_first(%x: tensor<2x4x8xf32>, %w: tensor<6x4x1xf32>) -> tensor<2x6x8xf32> {
+  %y = mhlo.convolution(%x, %w) dim_numbers = [b, f, 0]x[o, i, 0]->[b, f, 0], window = {}
+      {batch_group_count = 1, feature_group_count = 1}
+      : (tensor<2x4x8xf32>, tensor<6x4x1xf32>) -> tensor<2x6x8xf32>
+  return %y : tensor<2x6x8xf32>
+}
+
 // CHECK-LABEL: @depthwise
 // CHECK-NOT: mhlo.dot_general
 // CHECK: %[[PRODUCTS:.*]] = mhlo.multiply {{.*}}[3, 1, s0, 8, 4]

@@ -31,11 +31,11 @@ func.func @a_flag_marks_padding(%x: tensor<8xf32>, %init: tensor<f32>) -> tensor
   return %y : tensor<9xf32>
 }
 
-// CHECK-LABEL: @long_rows_come_first
-// CHECK: mhlo.reduce{{.*}} across dimensions = [2] : (tensor<6x2x32xf32>, tensor<f32>) -> tensor<6x2xf32>
+// CHECK-LABEL: @one_dimension_at_a_time
 // CHECK: "mhlo.fold"
-// CHECK: (tensor<2x3x2xf32>, tensor<f32>) -> tensor<3x2xf32>
-func.func @long_rows_come_first(%x: tensor<6x64xf32>, %init: tensor<f32>) -> tensor<3x2xf32> {
+// CHECK: (tensor<2x3x64xf32>, tensor<f32>) -> tensor<3x64xf32>
+// CHECK: mhlo.reduce{{.*}} across dimensions = [2] : (tensor<3x2x32xf32>, tensor<f32>) -> tensor<3x2xf32>
+func.func @one_dimension_at_a_time(%x: tensor<6x64xf32>, %init: tensor<f32>) -> tensor<3x2xf32> {
   %y = "mhlo.reduce_window"(%x, %init) <{
     window_dimensions = array<i64: 2, 32>, window_strides = array<i64: 2, 32>
   }> ({

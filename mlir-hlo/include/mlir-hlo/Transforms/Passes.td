@@ -159,8 +159,9 @@ def LowerWindowsPass : Pass<"mhlo-lower-windows", "func::FuncOp"> {
     `reduce_window` pads its inputs, unfolds them, and combines along the
     dimensions that run within a window: by `fold` if it is small, and else by
     `reduce`. The padding is the reducer's identity, or else one more input marks
-    it. `select_and_scatter` folds each window to the position that it selects,
-    and scatters there. Needs symbolic shapes.
+    it. With an identity, a large window is reduced one dimension at a time.
+    `select_and_scatter` folds each window to the position that it selects, and
+    scatters there. Needs symbolic shapes.
 
     ```mlir
     %y = "mhlo.reduce_window"(%x, %init) // size 3, stride 2, padding 1, maximum
