@@ -6,6 +6,7 @@ import pytest
 from .hlo import Input, between, compare, elementwise, iota, select
 from .ops import REDUCERS
 from .program import cases
+from .text import check, counted, i32, ramp
 from .windows import Slide, reduce_window, select_and_scatter
 
 WHOLE = Slide()
@@ -129,3 +130,30 @@ def test_element_types(build, element):
         "gradient": pool_gradient(x, slides, summed=x),
     }
     build(results).check(IMAGES)
+
+
+def test_loop_state_that_grows_or_reads_its_neighbours(compile_main):
+    """The sums may not be computed in place, though they replace their operand."""
+    body = """
+      %ones = stablehlo.constant dense<1.0> : tensor<2x1x1xf32>
+      %twice = stablehlo.convolution(%a, %ones) dim_numbers = [b, 0, f]x[0, i, o]->[b, 0, f],
+          window = {pad = [[1, 1]], lhs_dilate = [2]}
+          {batch_group_count = 1, feature_group_count = 1} : (!t, tensor<2x1x1xf32>) -> !t
+      %init = stablehlo.constant dense<0.0> : !f
+      %sums = "stablehlo.reduce_window"(%b, %init) <{
+        window_dimensions = array<i64: 2>, padding = dense<[[1, 0]]> : tensor<1x2xi64>
+      }> ({
+      ^bb0(%p: !f, %q: !f):
+        %sum = stablehlo.add %p, %q : !f
+        stablehlo.return %sum : !f
+      }) : (!v, !f) -> !v
+      stablehlo.return %next, %twice, %sums"""
+    loop = counted("%n", [("%a = %x", "!t"), ("%b = %y", "!v")], body)
+    texts = "(%n: !i, %x: !t, %y: !v) -> (!t, !v)", loop + "return %r#1, %r#2 : !t, !v"
+    model = compile_main(*(text.replace("!t", "tensor<1x?x1xf32>") for text in texts))
+    x, y = ramp(1, 3, 1), ramp(70)
+    for count in [0, 1, 4]:
+        sums = y
+        for _ in range(count):
+            sums = sums + np.pad(sums[:-1], (1, 0))
+        check(model(i32(count), x, y), np.repeat(x, 2**count, 1), sums)
