@@ -5,6 +5,7 @@ disc_add_backend(cpu
   ExportKernels.cpp
   GenerateKernels.cpp
   Kernel.cpp
+  OutlineLoops.cpp
   Plugin.cpp
   Schedules/Attention.cpp
   Schedules/Column.cpp

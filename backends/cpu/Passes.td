@@ -33,6 +33,33 @@ def GenerateKernelsPass : Pass<"disc-cpu-generate-kernels", "ModuleOp"> {
   ];
 }
 
+def OutlineLoopsPass : Pass<"disc-cpu-outline-loops", "ModuleOp"> {
+  let summary = "Makes one kernel of a loop that launches only tiny ones";
+  let description = [{
+    A step on a few scalars takes less time than its launches and allocations.
+    In the new kernel the launches are inlined, and small buffers are on the
+    stack, where LLVM turns them into registers. A large buffer must be updated
+    in place. A loop stays if it has a check, or work for several threads. Needs
+    `--disc-cpu-generate-kernels`.
+
+    ```mlir
+    %last = scf.for %i = %c0 to %n step %c1 iter_args(%state = %first) {
+      %next = memref.alloc() : memref<f32>
+      disc_ral.launch %context @kernels::@loop_0 ... buffers(%state, %next)
+      scf.yield %next
+    }
+    ```
+    becomes
+    ```mlir
+    disc_ral.launch %context @kernels::@sequence ... buffers(%first) scalars(%n)
+    ```
+  }];
+  let dependentDialects = [
+    "arith::ArithDialect", "func::FuncDialect", "memref::MemRefDialect",
+    "scf::SCFDialect", "vector::VectorDialect"
+  ];
+}
+
 def ExpandMinMaxPass : Pass<"disc-cpu-expand-min-max"> {
   let summary = "Spells the float minimum and maximum in x86's own instructions";
   let description = [{

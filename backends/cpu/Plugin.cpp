@@ -37,6 +37,7 @@ public:
 
   void buildKernelPipeline(OpPassManager &pm) const override {
     pm.addPass(createGenerateKernelsPass({getArchitecture()}));
+    pm.addPass(createOutlineLoopsPass());
     pm.nest<ModuleOp>().addNestedPass<func::FuncOp>(createCSEPass());
   }
 

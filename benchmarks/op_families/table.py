@@ -37,6 +37,18 @@ def recurrence(x: jax.Array) -> jax.Array:
     return lax.scan(step, x[0], x)[1]
 
 
+def smooth(x: jax.Array) -> jax.Array:
+    return lax.scan(lambda mean, value: (0.9 * mean + 0.1 * value,) * 2, x[0], x)[1]
+
+
+def count_rises(x: jax.Array) -> jax.Array:
+    def step(state: tuple[jax.Array, jax.Array]) -> tuple[jax.Array, jax.Array]:
+        at, count = state
+        return at + 1 + (x[at] > 1), count + (x[at] < x[at + 1])
+
+    return lax.while_loop(lambda state: state[0] + 1 < x.shape[0], step, (0, 0))[1]
+
+
 def halve_while_large(x: jax.Array) -> jax.Array:
     return lax.while_loop(lambda y: y[0, 0] ** 2 > 1e-4, lambda y: y / 2, x)
 
@@ -210,6 +222,8 @@ LIBRARIES = [
 
 CONTROL_FLOW = [
     Family("scan", 400, recurrence, ROWS),
+    Family("scan-scalars", 30_011, smooth, "n"),
+    Family("while-scalars", 30_011, count_rises, "n"),
     Family("while", 400, halve_while_large, ROWS),
     Family("cond", 400, lambda x: lax.cond(x[0, 0] > 0, jnp.square, jnp.negative, x), ROWS),
 ]
