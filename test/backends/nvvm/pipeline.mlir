@@ -7,7 +7,7 @@
 // RUN: rm -rf %t && disc-compile %s --target=cuda --dump-dir=%t -o %t.disc
 // RUN: %manifest %t.disc | FileCheck %s --check-prefix=MANIFEST
 // RUN: %python %llvm-gpu-inputs/check_binary.py %t.disc %t | FileCheck %s --check-prefix=BARE --implicit-check-not=sm_
-// MANIFEST: "architecture": "sm_80+sm_90+sm_100+sm_120", "device": "cuda"
+// MANIFEST: "architecture": "sm_80+sm_90+sm_100+sm_120", {{.*}}"device": "cuda"
 // BARE: sm_80.cubin matches
 // BARE: sm_90.cubin matches
 // BARE: sm_100.cubin matches

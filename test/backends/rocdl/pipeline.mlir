@@ -7,7 +7,7 @@
 // RUN: rm -rf %t && disc-compile %s --target=rocm --dump-dir=%t -o %t.disc
 // RUN: %manifest %t.disc | FileCheck %s --check-prefix=MANIFEST
 // RUN: %python %llvm-gpu-inputs/check_binary.py %t.disc %t | FileCheck %s --check-prefix=BARE --implicit-check-not=gfx
-// MANIFEST: "architecture": "gfx90a+gfx942+gfx1100", "device": "rocm"
+// MANIFEST: "architecture": "gfx90a+gfx942+gfx1100", {{.*}}"device": "rocm"
 // BARE: gfx90a.hsaco matches
 // BARE: gfx942.hsaco matches
 // BARE: gfx1100.hsaco matches
