@@ -21,7 +21,7 @@ from ..arithmetic import (
 from ..hlo import ALL_TYPES, COMPLEX, FLOATS, Input
 from . import exact
 from .exact import INEXACT, UnfitError, ensure, require
-from .samples import CASES, PLAIN, draw_symbols, draw_values
+from .samples import CASES, LARGE, PLAIN, draw_symbols, draw_values
 
 MAX_ELEMENTS, MAX_RANK = 150000, 5
 ELEMENTS = dict.fromkeys(ALL_TYPES, 1) | {"f32": 7, "i32": 2, "complex<f32>": 1.5}
@@ -39,7 +39,8 @@ class Graph:
         self.cases = [{} for _ in CASES]
         self.loop_state = []  # The arguments of the loops that are being built.
         self.depth = 0
-        shape = self.shuffled(self.symbols)[: self.choice([1, 2, 2, 2, 3, 3])]
+        largest_first = sorted(self.symbols, key=lambda n: -self.sizes(n)[LARGE])
+        shape = self.shuffled(largest_first[: self.choice([1, 2, 2, 2, 3, 3])])
         self.pool = [self.input(shape, self.elements[0])]
 
     def grow(self, count):

@@ -30,7 +30,7 @@ def draw_symbols(random):
         volumes = [
             math.prod(max(n if isinstance(n, int) else n[i], 1) for n in symbols) for i in CASES
         ]
-        if max(volumes) <= 45000:
+        if max(volumes) <= 45000 and (volumes[LARGE] >= 2000 or random.random() < 0.05):
             return symbols
 
 
