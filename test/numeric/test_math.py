@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from .hlo import FLOATS, Input, elementwise, like
+from .hlo import Input, elementwise, like
 from .program import LENGTHS, same_bits
 from .sweep import BOUNDS, FUNCTIONS, draw_operands, find_worst, sweep
 
@@ -14,7 +14,7 @@ pytestmark = pytest.mark.skipif(
 )
 
 
-@pytest.mark.parametrize("element", FLOATS)
+@pytest.mark.parametrize("element", ["f16", "f32", "f64"])
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_error(request, name, element):
     ((error, text),) = sweep(name, element, [request.config.getoption("target")], COUNT)

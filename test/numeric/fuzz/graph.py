@@ -195,9 +195,10 @@ class Graph:
         return x if len(dims) == len(shape) else hlo.broadcast(x, shape, dims)
 
     def _find(self, shape, element):
-        for x in sorted(
-            self.pool, key=lambda x: self.random.random() - x.rank - (x.element == element)
-        ):
+        def preference(x):
+            return x.rank + (x.element == element) - self.random.random()
+
+        for x in sorted(self.pool, key=preference, reverse=True):
             if self.same_shape(x, shape) and self.chance(0.8):
                 return self.convert(x, element)
             dims = []
@@ -215,9 +216,8 @@ class Graph:
         """A scalar that is often outside `extent`."""
         if self.chance(0.2):
             return hlo.constant(self.number(-1, 5), element)
-        if (
-            scalars := [x for x in self.pool if not x.rank and x.element in WHOLES]
-        ) and self.chance(0.7):
+        scalars = [x for x in self.pool if not x.rank and x.element in WHOLES]
+        if scalars and self.chance(0.7):
             return self.convert(self.choice(scalars), element)
         return self.given([self.number(-2, n + 1) for n in self.sizes(extent)], element)
 

@@ -1,7 +1,21 @@
 """Each family has steps with their weights. A step makes new tensors of a graph and a tensor."""
 
-from importlib import import_module
+from . import (
+    contraction,
+    control_flow,
+    convolution,
+    elementwise,
+    indexing,
+    linear_algebra,
+    movement,
+    random_bits,
+    reduction,
+    sorting,
+    windows,
+)
 
-_NAMES = "elementwise movement indexing reduction contraction control_flow"
-_NAMES += " convolution windows sorting linear_algebra random_bits"
-FAMILIES = {name: import_module(f".{name}", __name__).STEPS for name in _NAMES.split()}
+_MODULES = [
+    *(elementwise, movement, indexing, reduction, contraction, control_flow),
+    *(convolution, windows, sorting, linear_algebra, random_bits),
+]
+FAMILIES = {module.__name__.rpartition(".")[2]: module.STEPS for module in _MODULES}
