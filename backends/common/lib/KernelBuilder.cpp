@@ -34,9 +34,9 @@ KernelBuilder::KernelBuilder(ScheduledFusion &fusion, Block &entry)
 Array KernelBuilder::getInput(BlockArgument tensor) {
   // A kernel takes its buffers to be distinct, so it uses one name for both.
   lmhlo::FusionOp op = fusion.fusion;
-  if (op.getInPlace() &&
-      op.getInputs()[tensor.getArgNumber()] == op.getOutputs().front())
-    return getOutput(0);
+  for (auto [number, output] : llvm::enumerate(op.getOutputs()))
+    if (op.getInPlace() && op.getInputs()[tensor.getArgNumber()] == output)
+      return getOutput(number);
   return {entry.getArgument(tensor.getArgNumber()), tensor.getType()};
 }
 

@@ -235,6 +235,18 @@ static Lowered lower(HostBuilder &b, memref::CastOp op,
   return result.flatten();
 }
 
+static Lowered lower(HostBuilder &, memref::ReinterpretCastOp op,
+                     Operands<memref::ReinterpretCastOp> operands) {
+  if (op.getStaticSizes() != op.getType().getShape() ||
+      !op.getType().getLayout().isIdentity())
+    return failure();
+  Buffer source(cast<MemRefType>(op.getSource().getType()),
+                operands.getSource());
+  return Buffer(op.getType(), source.handle, source.offset,
+                flatten(operands.getSizes()))
+      .flatten();
+}
+
 static Lowered lower(HostBuilder &, memref::MemorySpaceCastOp,
                      Operands<memref::MemorySpaceCastOp> operands) {
   return llvm::to_vector_of<Value>(operands.getSource());
@@ -334,9 +346,9 @@ void populateHostPatterns(const TypeConverter &converter,
            HostPattern<LaunchOp>, HostPattern<CallOp>, HostPattern<CheckOp>,
            HostPattern<ReturnIfFailedOp>, HostPattern<memref::ViewOp>,
            HostPattern<memref::CastOp>, HostPattern<memref::MemorySpaceCastOp>,
-           HostPattern<memref::DimOp>, HostPattern<memref::LoadOp>,
-           HostPattern<mhlo::AdvanceRngOp>>(converter, patterns.getContext(),
-                                            state);
+           HostPattern<memref::ReinterpretCastOp>, HostPattern<memref::DimOp>,
+           HostPattern<memref::LoadOp>, HostPattern<mhlo::AdvanceRngOp>>(
+          converter, patterns.getContext(), state);
 }
 
 } // namespace mlir::disc_ral

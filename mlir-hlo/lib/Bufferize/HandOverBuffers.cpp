@@ -16,9 +16,13 @@ namespace mlir::hlo {
 
 static bool isBuffer(Value value) { return isa<MemRefType>(value.getType()); }
 
+static bool isCast(Operation *op) {
+  return isa_and_present<memref::CastOp, memref::ReinterpretCastOp>(op);
+}
+
 static Value skipCasts(Value buffer) {
-  auto cast = buffer.getDefiningOp<memref::CastOp>();
-  return cast ? skipCasts(cast.getSource()) : buffer;
+  Operation *op = buffer.getDefiningOp();
+  return isCast(op) ? skipCasts(op->getOperand(0)) : buffer;
 }
 
 /// The uses of `buffer` and of its casts, at any depth.
@@ -26,8 +30,8 @@ static SmallVector<OpOperand *> getUses(Value buffer) {
   SmallVector<OpOperand *> uses;
   for (OpOperand &use : buffer.getUses()) {
     uses.push_back(&use);
-    if (auto cast = dyn_cast<memref::CastOp>(use.getOwner()))
-      uses.append(getUses(cast));
+    if (isCast(use.getOwner()))
+      uses.append(getUses(use.getOwner()->getResult(0)));
   }
   return uses;
 }
@@ -63,28 +67,40 @@ static bool isReadElementwise(Value tensor) {
   return true;
 }
 
-/// The input that `op` could update in place: the one that a scatter starts
+/// The input that could become `result` in place: the one that a scatter starts
 /// from, or a loop's state that is read only where it is written.
-static OpOperand *getUpdatedInput(Operation *op) {
-  auto fusion = dyn_cast<lmhlo::FusionOp>(op);
-  if (!fusion || fusion.getOutputs().size() != 1 || fusion.getInPlace())
-    return nullptr;
-  Block &body = fusion.getBody().front();
-  Value result = body.getTerminator()->getOperand(0);
+static OpOperand *getUpdatedInput(lmhlo::FusionOp fusion, Value result) {
   auto scatter = result.getDefiningOp<mhlo::ScatterOp>();
-  for (BlockArgument tensor : body.getArguments()) {
+  for (BlockArgument tensor : fusion.getBody().getArguments()) {
     OpOperand &input = fusion.getInputsMutable()[tensor.getArgNumber()];
     bool isState = isa<BlockArgument>(input.get()) &&
                    isa<scf::ForOp, scf::WhileOp>(
                        input.get().getParentBlock()->getParentOp());
     bool isUpdated =
-        scatter ? scatter.getInputs()[0] == tensor && tensor.hasOneUse()
-                : fusion.getKind() == mhlo::FusionKind::Loop && isState &&
-                      isReadElementwise(tensor);
+        scatter
+            ? scatter.getInputs()[cast<OpResult>(result).getResultNumber()] ==
+                      tensor &&
+                  tensor.hasOneUse()
+            : fusion.getKind() == mhlo::FusionKind::Loop &&
+                  fusion.getOutputs().size() == 1 && isState &&
+                  isReadElementwise(tensor);
     if (isUpdated && tensor.getType() == result.getType())
       return &input;
   }
   return nullptr;
+}
+
+/// Such an input for each output of `op`, or else none.
+static SmallVector<OpOperand *> getUpdatedInputs(Operation *op) {
+  auto fusion = dyn_cast<lmhlo::FusionOp>(op);
+  if (!fusion || fusion.getInPlace())
+    return {};
+  SmallVector<OpOperand *> inputs;
+  for (Value result : fusion.getBody().front().back().getOperands())
+    inputs.push_back(getUpdatedInput(fusion, result));
+  if (llvm::is_contained(inputs, nullptr))
+    return {};
+  return inputs;
 }
 
 namespace {
@@ -100,7 +116,7 @@ private:
   }
   bool canGiveUp(OpOperand &use);
   void handOver(OpOperand &use);
-  void updateInPlace(lmhlo::FusionOp fusion, OpOperand &input);
+  void updateInPlace(lmhlo::FusionOp fusion, ArrayRef<OpOperand *> inputs);
   void visitBranches(scf::IfOp op);
   void visit(Operation *op);
   void free(Value buffer);
@@ -134,13 +150,18 @@ void Owner::handOver(OpOperand &use) {
   use.set(copy);
 }
 
-void Owner::updateInPlace(lmhlo::FusionOp fusion, OpOperand &input) {
-  auto output = fusion.getOutputs()[0].getDefiningOp<memref::AllocOp>();
-  if (!output || output->getBlock() != &block ||
-      output.getType() != input.get().getType() || !canGiveUp(input))
-    return;
-  owned.remove(output);
-  IRRewriter(output).replaceOp(output, input.get());
+void Owner::updateInPlace(lmhlo::FusionOp fusion,
+                          ArrayRef<OpOperand *> inputs) {
+  SmallVector<Value> outputs = fusion.getOutputs();
+  for (auto [output, input] : llvm::zip_equal(outputs, inputs))
+    if (!output.getDefiningOp<memref::AllocOp>() ||
+        output.getParentBlock() != &block ||
+        output.getType() != input->get().getType() || !canGiveUp(*input))
+      return;
+  for (auto [output, input] : llvm::zip_equal(outputs, inputs)) {
+    owned.remove(output);
+    IRRewriter(fusion).replaceOp(output.getDefiningOp(), input->get());
+  }
   fusion.setInPlace(true);
 }
 
@@ -148,7 +169,7 @@ void Owner::updateInPlace(lmhlo::FusionOp fusion, OpOperand &input) {
 void Owner::visitBranches(scf::IfOp op) {
   auto takesOver = [](OpOperand *use) {
     return passesOperands(use->getOwner()) ||
-           getUpdatedInput(use->getOwner()) == use;
+           llvm::is_contained(getUpdatedInputs(use->getOwner()), use);
   };
   SmallVector<Value> given;
   for (Value buffer : owned)
@@ -167,8 +188,8 @@ void Owner::visitBranches(scf::IfOp op) {
 }
 
 void Owner::visit(Operation *op) {
-  if (OpOperand *input = getUpdatedInput(op))
-    updateInPlace(cast<lmhlo::FusionOp>(op), *input);
+  if (auto inputs = getUpdatedInputs(op); !inputs.empty())
+    updateInPlace(cast<lmhlo::FusionOp>(op), inputs);
   if (passesOperands(op))
     for (OpOperand &operand : op->getOpOperands())
       if (isBuffer(operand.get()))

@@ -1,13 +1,16 @@
+#include "mlir-hlo/Analysis/OpKinds.h"
 #include "mlir-hlo/Bufferize/Passes.h"
 #include "mlir-hlo/Dialect/lmhlo/LhloOps.h"
 #include "mlir-hlo/Dialect/mhlo/HloOps.h"
 #include "mlir-hlo/Dialect/mhlo/Shapes.h"
+#include "mlir-hlo/Symbolic/Indexing.h"
 #include "mlir/Dialect/ControlFlow/Transforms/StructuralTypeConversions.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Func/Transforms/FuncConversions.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/Transforms/Patterns.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 #include "mlir/Transforms/DialectConversion.h"
 
 namespace mlir::hlo {
@@ -27,9 +30,53 @@ static SmallVector<Value> allocateResults(OpBuilder &builder, Operation *op) {
   });
 }
 
+static bool isRowMajor(Value tensor) {
+  return isa<RankedTensorType>(tensor.getType()) &&
+         getLayout(tensor.getType()).isRowMajor();
+}
+
+/// Whether `op` is in a loop, and would only copy a large buffer to give it
+/// other extents.
+static bool onlyReshapes(mhlo::FusionOp op) {
+  constexpr int64_t kCheapToCopy = 256;
+  if (op.getNumResults() != 1 || op.getInputs().size() != 1 ||
+      !op->getParentOfType<LoopLikeOpInterface>())
+    return false;
+  Block &body = op.getBody().front();
+  Value result = op.getResult(0);
+  return skipReshapes(body.back().getOperand(0)) == body.getArgument(0) &&
+         isRowMajor(op.getInputs()[0]) && isRowMajor(result) &&
+         getElementCount(result).getConstant().value_or(INT64_MAX) >
+             kCheapToCopy;
+}
+
+/// Gives `buffer` the extents of `tensor`.
+static Value emitView(OpBuilder &builder, Value buffer, Value tensor) {
+  auto emit = [&](const Expr &extent) -> OpFoldResult {
+    if (std::optional<int64_t> constant = extent.getConstant())
+      return builder.getIndexAttr(*constant);
+    return mhlo::ExtentOp::create(builder, tensor.getLoc(), extent).getResult();
+  };
+  Shape shape = getShape(tensor);
+  SmallVector<OpFoldResult> sizes, strides;
+  for (auto [dim, extent] : llvm::enumerate(shape)) {
+    sizes.push_back(emit(extent));
+    strides.push_back(emit(product(ArrayRef(shape).drop_front(dim + 1))));
+  }
+  return memref::ReinterpretCastOp::create(
+      builder, tensor.getLoc(),
+      lmhlo::getBufferType(cast<RankedTensorType>(tensor.getType())), buffer,
+      builder.getIndexAttr(0), sizes, strides);
+}
+
 static LogicalResult convertFusion(mhlo::FusionOp op,
                                    mhlo::FusionOp::Adaptor adaptor,
                                    ConversionPatternRewriter &rewriter) {
+  if (onlyReshapes(op)) {
+    rewriter.replaceOp(
+        op, emitView(rewriter, adaptor.getInputs()[0], op.getResult(0)));
+    return success();
+  }
   SmallVector<Value> outputs = allocateResults(rewriter, op);
   auto fusion =
       lmhlo::FusionOp::create(rewriter, op.getLoc(), adaptor.getInputs(),
@@ -38,11 +85,6 @@ static LogicalResult convertFusion(mhlo::FusionOp op,
                               fusion.getBody().end());
   rewriter.replaceOp(op, outputs);
   return success();
-}
-
-static bool isRowMajor(Value tensor) {
-  return isa<RankedTensorType>(tensor.getType()) &&
-         getLayout(tensor.getType()).isRowMajor();
 }
 
 static LogicalResult convertCall(mhlo::LibraryCallOp op,

@@ -5,6 +5,7 @@
 #include "mlir-hlo/Transforms/Passes.h"
 #include "mlir/Analysis/TopologicalSortUtils.h"
 #include "mlir/IR/IRMapping.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 
 namespace mlir::hlo {
 
@@ -69,6 +70,40 @@ static mhlo::FusionOp outline(const FusionGroup &group, Operation *anchor) {
   return fusion;
 }
 
+/// Moves `op` and what it needs ahead of `other`, unless it needs `other`.
+static void moveAhead(Operation *op, Operation *other) {
+  SetVector<Operation *> moved;
+  moved.insert(op);
+  for (size_t next = 0; next < moved.size(); ++next)
+    for (Value operand : moved[next]->getOperands())
+      if (Operation *source = operand.getDefiningOp();
+          source && source->getBlock() == other->getBlock() &&
+          !source->isBeforeInBlock(other))
+        moved.insert(source);
+  if (!moved.contains(other))
+    for (Operation *member : topologicalSort(moved))
+      member->moveBefore(other);
+}
+
+/// Lets a scatter be the last of `fusions` to read the tensors that it updates,
+/// so that it can work in place.
+static void readBeforeUpdating(mhlo::FusionOp fusion,
+                               const SetVector<Operation *> &fusions) {
+  auto scatter = fusion.getBody()
+                     .front()
+                     .back()
+                     .getOperand(0)
+                     .getDefiningOp<mhlo::ScatterOp>();
+  if (!scatter)
+    return;
+  for (Value input : scatter.getInputs())
+    if (auto tensor = dyn_cast<BlockArgument>(input))
+      for (Operation *reader :
+           fusion.getInputs()[tensor.getArgNumber()].getUsers())
+        if (fusions.contains(reader) && fusion->isBeforeInBlock(reader))
+          moveAhead(reader, fusion);
+}
+
 /// Fuses `ops`, all of which come before `anchor`.
 static void fuse(ArrayRef<Operation *> ops, Operation *anchor, bool attention) {
   std::deque<FusionGroup> groups = planFusions(ops);
@@ -77,9 +112,9 @@ static void fuse(ArrayRef<Operation *> ops, Operation *anchor, bool attention) {
   llvm::sort(groups, [](const FusionGroup &lhs, const FusionGroup &rhs) {
     return lhs.ops.back()->isBeforeInBlock(rhs.ops.back());
   });
-  SmallVector<Operation *> fusions;
+  SetVector<Operation *> fusions;
   for (const FusionGroup &group : groups)
-    fusions.push_back(outline(group, anchor));
+    fusions.insert(outline(group, anchor));
   for (auto [group, fusion] : llvm::zip(groups, fusions))
     for (auto [old, result] : llvm::zip(group.results, fusion->getResults()))
       old.replaceAllUsesWith(result);
@@ -89,6 +124,9 @@ static void fuse(ArrayRef<Operation *> ops, Operation *anchor, bool attention) {
   if (!fusions.empty())
     sortTopologically(anchor->getBlock(),
                       {fusions.front()->getIterator(), anchor->getIterator()});
+  if (anchor->getParentOfType<LoopLikeOpInterface>())
+    for (Operation *fusion : fusions)
+      readBeforeUpdating(cast<mhlo::FusionOp>(fusion), fusions);
   for (Operation *fusion : fusions)
     isolateSymbols(cast<mhlo::FusionOp>(fusion));
 }

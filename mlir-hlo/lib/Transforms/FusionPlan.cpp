@@ -291,22 +291,36 @@ llvm::MapVector<Group *, Reading> Planner::getReaders(Operation *op,
   return readers;
 }
 
+/// Whether a scatter starts from `tensor`, or from a reshape of it.
+static bool isScatteredInto(Value tensor) {
+  return llvm::any_of(tensor.getUses(), [](OpOperand &use) {
+    Operation *user = use.getOwner();
+    if (isa<mhlo::ScatterOp>(user))
+      return use.getOperandNumber() < user->getNumResults();
+    return isReshape(user) && isScatteredInto(user->getResult(0));
+  });
+}
+
 /// Whether `op` takes part of a tensor that a loop goes on to scatter into. If
 /// a later kernel did that reading, the scatter could not work in place.
 static bool readsBeforeUpdate(Operation *op) {
   return isa<mhlo::DynamicSliceOp, mhlo::GatherOp, mhlo::SliceOp>(op) &&
          op->getParentOfType<LoopLikeOpInterface>() &&
-         llvm::any_of(op->getOperand(0).getUses(), [](OpOperand &use) {
-           return isa<mhlo::ScatterOp>(use.getOwner()) &&
-                  use.getOperandNumber() == 0;
-         });
+         isScatteredInto(skipReshapes(op->getOperand(0)));
+}
+
+/// Whether `op` reshapes a tensor for a scatter in a loop. On its own it takes
+/// no kernel, and the scatter can work in place.
+static bool reshapesForUpdate(Operation *op) {
+  return isReshape(op) && op->getParentOfType<LoopLikeOpInterface>() &&
+         isScatteredInto(op->getResult(0));
 }
 
 static bool canInline(Operation *op, const Group &group,
                       const Reading &reading) {
   if (isGenerator(op))
     return true;
-  if (isa<mhlo::CopyOp>(op) || readsBeforeUpdate(op) ||
+  if (isa<mhlo::CopyOp>(op) || readsBeforeUpdate(op) || reshapesForUpdate(op) ||
       group.ops.size() >= 2 * kMaxGroupSize ||
       std::ssize(reading.indices) > kRecomputeLimit ||
       reading.reshapes > kMaxReshapes)

@@ -1,3 +1,5 @@
+#include "ScatterSliceUpdates.h"
+
 #include "mlir-hlo/Analysis/OpKinds.h"
 #include "mlir-hlo/Dialect/mhlo/Shapes.h"
 #include "mlir-hlo/Transforms/Passes.h"
@@ -29,8 +31,8 @@ static Value emitClampedStart(ImplicitLocOpBuilder &builder,
   return ReshapeOp::create(builder, getTensorType({1}, element), start);
 }
 
-static void replaceByScatter(DynamicUpdateSliceOp op) {
-  ImplicitLocOpBuilder builder(op.getLoc(), op);
+ScatterOp createScatter(ImplicitLocOpBuilder &builder,
+                        DynamicUpdateSliceOp op) {
   Shape shape = getShape(op.getOperand());
   Shape sizes = getShape(op.getUpdate());
   auto dims = llvm::to_vector(llvm::seq(op.getType().getRank()));
@@ -56,17 +58,17 @@ static void replaceByScatter(DynamicUpdateSliceOp op) {
                                        0),
       /*indices_are_sorted=*/true, /*unique_indices=*/true);
   Type scalar = getTensorType({}, op.getType().getElementType());
+  OpBuilder::InsertionGuard guard(builder);
   Block *body =
       builder.createBlock(&scatter.getUpdateComputation(), {}, {scalar, scalar},
                           {op.getLoc(), op.getLoc()});
   ReturnOp::create(builder, body->getArgument(1));
-  IRRewriter(op).replaceOp(op, scatter);
+  return scatter;
 }
 
-/// An operand that the same kernel could compute has to be written anyway.
-static bool updatesStoredTensor(DynamicUpdateSliceOp op) {
-  Operation *producer = op.getOperand().getDefiningOp();
-  return op.getType().getRank() > 0 && (!producer || !isEmittable(producer));
+bool isStored(Value tensor) {
+  Operation *producer = skipReshapes(tensor).getDefiningOp();
+  return !producer || !isEmittable(producer);
 }
 
 namespace {
@@ -76,8 +78,11 @@ struct ScatterSliceUpdatesPass
     if (failed(checkSymbolicShapes(getOperation())))
       return signalPassFailure();
     getOperation().walk([](DynamicUpdateSliceOp op) {
-      if (op->getParentOfType<LoopLikeOpInterface>() && updatesStoredTensor(op))
-        replaceByScatter(op);
+      if (!op->getParentOfType<LoopLikeOpInterface>() ||
+          op.getType().getRank() == 0 || !isStored(op.getOperand()))
+        return;
+      ImplicitLocOpBuilder builder(op.getLoc(), op);
+      IRRewriter(op).replaceOp(op, createScatter(builder, op));
     });
   }
 };

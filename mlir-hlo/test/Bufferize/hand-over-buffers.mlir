@@ -89,3 +89,48 @@ func.func @elementwise_state(%n: index, %x: !v) -> (!v, !v) {
   }
   return %0#0, %0#1 : !v, !v
 }
+
+// CHECK-LABEL: @several_results
+// CHECK:      iter_args(%[[A:[^ ]*]] = %{{[^ ]*}}, %[[B:[^ ]*]] =
+// CHECK:      lmhlo.fusion scatter {{.*}} outs(%[[B]], %[[A]] : {{.*}} in_place
+// CHECK:      scf.yield %[[A]], %[[B]]
+func.func @several_results(%n: index, %x: !v, %u: tensor<f32>, %i: tensor<1xi32>) -> (!v, !v) {
+  %0:2 = scf.for %k = %n to %n step %n iter_args(%a = %x, %b = %x) -> (!v, !v) {
+    %new:2 = "mhlo.scatter"(%b, %a, %i, %u, %u) <{scatter_dimension_numbers =
+        #mhlo.scatter<inserted_window_dims = [0], scatter_dims_to_operand_dims = [0]>}> ({
+    ^bb0(%p: tensor<f32>, %q: tensor<f32>, %r: tensor<f32>, %s: tensor<f32>):
+      mhlo.return %q, %r : tensor<f32>, tensor<f32>
+    }) : (!v, !v, tensor<1xi32>, tensor<f32>, tensor<f32>) -> (!v, !v)
+    scf.yield %new#1, %new#0 : !v, !v
+  }
+  return %0#0, %0#1 : !v, !v
+}
+
+// CHECK-LABEL: @between_reshapes
+// CHECK:      iter_args(%[[STATE:[^ ]*]] =
+// CHECK-NEXT: %[[FLAT:.*]] = memref.reinterpret_cast %[[STATE]]
+// CHECK-NEXT: lmhlo.fusion scatter {{.*}} outs(%[[FLAT]] : {{.*}} in_place
+// CHECK:      %[[NEXT:.*]] = memref.reinterpret_cast %[[FLAT]]
+// CHECK-NEXT: scf.yield %[[NEXT]]
+func.func @between_reshapes(%n: index, %x: tensor<8x80xf32>, %u: tensor<1xf32>, %i: !i) -> tensor<8x80xf32> {
+  %0 = scf.for %k = %n to %n step %n iter_args(%a = %x) -> tensor<8x80xf32> {
+    %flat = mhlo.reshape %a : (tensor<8x80xf32>) -> tensor<640xf32>
+    %b = mhlo.dynamic_update_slice %flat, %u, %i : (tensor<640xf32>, tensor<1xf32>, !i) -> tensor<640xf32>
+    %next = mhlo.reshape %b : (tensor<640xf32>) -> tensor<8x80xf32>
+    scf.yield %next : tensor<8x80xf32>
+  }
+  return %0 : tensor<8x80xf32>
+}
+
+// CHECK-LABEL: @read_after_the_update
+// CHECK:      iter_args(%[[STATE:[^ ]*]] =
+// CHECK:      mhlo.dynamic_slice
+// CHECK:      lmhlo.fusion scatter {{.*}} outs(%[[STATE]] : {{.*}} in_place
+func.func @read_after_the_update(%n: index, %x: !v, %first: tensor<1xf32>, %i: !i) -> !v {
+  %0:2 = scf.for %k = %n to %n step %n iter_args(%a = %x, %u = %first) -> (!v, tensor<1xf32>) {
+    %b = mhlo.dynamic_update_slice %a, %u, %i : (!v, tensor<1xf32>, !i) -> !v
+    %old = mhlo.dynamic_slice %a, %i, sizes = [1] : (!v, !i) -> tensor<1xf32>
+    scf.yield %b, %old : !v, tensor<1xf32>
+  }
+  return %0#0 : !v
+}

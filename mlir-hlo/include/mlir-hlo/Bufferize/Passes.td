@@ -9,7 +9,7 @@ def LegalizeToLhloPass : Pass<"hlo-legalize-to-lhlo", "::mlir::ModuleOp"> {
     Needs static or symbolic shapes on the results of ops. Each result gets a
     new buffer of its storage shape, which nothing frees yet. Functions take and
     return buffers, and constants become globals. The body of a fusion stays on
-    tensors.
+    tensors. In a loop, a fusion that only reshapes a large tensor becomes a view.
 
     ```mlir
     %y = mhlo.tanh %x : tensor<?x4xf32, #mhlo.shape<[s0, 4]>>

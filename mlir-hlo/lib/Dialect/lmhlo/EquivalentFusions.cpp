@@ -18,15 +18,18 @@ static size_t hashFusion(FusionOp fusion) {
   return hash;
 }
 
-/// The position of the input that is also the output, or else of their end.
-static int64_t findUpdatedInput(FusionOp fusion) {
-  Value updated = fusion.getInPlace() ? fusion.getOutputs().front() : Value();
-  return llvm::find(fusion.getInputs(), updated) - fusion.getInputs().begin();
+/// For each output, the position of the input that it also is.
+static SmallVector<int64_t> findUpdatedInputs(FusionOp fusion) {
+  if (!fusion.getInPlace())
+    return {};
+  return llvm::map_to_vector(fusion.getOutputs(), [&](Value output) -> int64_t {
+    return llvm::find(fusion.getInputs(), output) - fusion.getInputs().begin();
+  });
 }
 
 static bool areEquivalent(FusionOp lhs, FusionOp rhs) {
   return lhs.getKind() == rhs.getKind() &&
-         findUpdatedInput(lhs) == findUpdatedInput(rhs) &&
+         findUpdatedInputs(lhs) == findUpdatedInputs(rhs) &&
          lhs.getSymbols().size() == rhs.getSymbols().size() &&
          OperationEquivalence::isRegionEquivalentTo(
              &lhs.getBody(), &rhs.getBody(),

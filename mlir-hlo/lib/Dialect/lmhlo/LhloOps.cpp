@@ -40,8 +40,9 @@ LogicalResult FusionOp::verifyRegions() {
   if (getInPlace() &&
       (!llvm::is_contained({mhlo::FusionKind::Loop, mhlo::FusionKind::Scatter},
                            getKind()) ||
-       getOutputs().size() != 1 ||
-       !llvm::is_contained(getInputs(), getOutputs().front())))
+       !llvm::all_of(getOutputs(), [&](Value output) {
+         return llvm::is_contained(getInputs(), output);
+       })))
     return emitOpError(
         "works in place only as a loop or a scatter into an input");
   if (!isa<mhlo::ReturnOp>(body.back()) ||
