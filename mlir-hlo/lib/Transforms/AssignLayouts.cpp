@@ -2,6 +2,7 @@
 #include "mlir-hlo/Analysis/OpKinds.h"
 #include "mlir-hlo/Dialect/mhlo/Shapes.h"
 #include "mlir-hlo/Transforms/Passes.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 
 namespace mlir::hlo {
 
@@ -63,6 +64,20 @@ static void straightenRows(mhlo::DotGeneralOp dot) {
     copyToLayout(*transpose->use_begin(), {});
 }
 
+/// Whether a loop multiplies by one matrix from outside, as a recurrent layer
+/// does. It can then be packed ahead of the loop. Batches are left as they are,
+/// since attention does not fuse with packed operands.
+static bool reusesMatrix(mhlo::DotGeneralOp dot) {
+  auto loop = dot->getParentOfType<LoopLikeOpInterface>();
+  RankedTensorType type = dot.getRhs().getType();
+  Value matrix = dot.getRhs();
+  while (matrix.getDefiningOp() && isView(matrix.getDefiningOp()))
+    matrix = matrix.getDefiningOp()->getOperand(0);
+  return loop && loop.isDefinedOutsideOfLoop(matrix) && type.hasStaticShape() &&
+         type.getDimSize(0) == 1 &&
+         getElementCount(matrix) == type.getNumElements();
+}
+
 namespace {
 struct AssignLayoutsPass : impl::AssignLayoutsPassBase<AssignLayoutsPass> {
   using Base::Base;
@@ -76,7 +91,7 @@ struct AssignLayoutsPass : impl::AssignLayoutsPassBase<AssignLayoutsPass> {
     function.walk([&](mhlo::DotGeneralOp dot) {
       if (panelBytes == 0 || !isNormalized(dot) || weights.isFixed(dot))
         return;
-      if (weights.isWorthStoring(dot.getRhs()))
+      if (weights.isWorthStoring(dot.getRhs()) || reusesMatrix(dot))
         packIntoPanels(dot);
       if (!weights.isFixed(dot.getLhs()))
         straightenRows(dot);

@@ -1,4 +1,5 @@
 target_sources(MlirHlo PRIVATE
+  AccumulateUpdates.cpp
   AssignLayouts.cpp
   AttentionFusion.cpp
   ComputeOnHost.cpp
@@ -6,6 +7,7 @@ target_sources(MlirHlo PRIVATE
   FormFma.cpp
   Fusion.cpp
   FusionPlan.cpp
+  HoistInvariants.cpp
   HoistWeights.cpp
   LowerConvolutions.cpp
   LowerWindows.cpp

@@ -9,6 +9,7 @@ void buildTensorPipeline(OpPassManager &pm, const TargetDescription &target) {
   functions.addPass(createControlFlowToScfPass());
   functions.addPass(createUnrollShortLoopsPass());
   functions.addPass(createComputeOnHostPass());
+  functions.addPass(createAccumulateUpdatesPass());
   functions.addPass(createScatterSliceUpdatesPass());
   functions.addPass(createRecognizeScansPass());
   functions.addPass(createNormalizeContractionsPass());
@@ -23,6 +24,7 @@ void buildTensorPipeline(OpPassManager &pm, const TargetDescription &target) {
       createAssignLayoutsPass({target.panelBytes, target.vectorBytes}));
   functions.addPass(createCSEPass());
   pm.addPass(createHoistWeightsPass());
+  pm.addNestedPass<func::FuncOp>(createHoistInvariantsPass());
   pm.addNestedPass<func::FuncOp>(createFusionPass({target.fusesAttention}));
 }
 

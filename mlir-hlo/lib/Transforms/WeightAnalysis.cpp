@@ -25,6 +25,14 @@ static bool hasSymbolicAttributes(Operation *op) {
   });
 }
 
+bool isExpansion(Operation *op, function_ref<bool(Value)> isWorthStoring) {
+  if (isGenerator(op) || isa<mhlo::UnfoldOp>(op) ||
+      (isa<mhlo::BroadcastInDimOp>(op) && !isReshape(op)))
+    return true;
+  return (isView(op) || mhlo::isElementwise(op) || isa<mhlo::EmbedOp>(op)) &&
+         llvm::none_of(op->getOperands(), isWorthStoring);
+}
+
 void WeightAnalysis::visit(Operation *op) {
   auto isStatic = [](Type type) {
     auto tensor = dyn_cast<RankedTensorType>(type);
@@ -37,13 +45,9 @@ void WeightAnalysis::visit(Operation *op) {
       !llvm::all_of(op->getOperands(), [&](Value v) { return isFixed(v); }))
     return;
 
-  bool isExpansion = isGenerator(op) || isa<mhlo::UnfoldOp>(op) ||
-                     (isa<mhlo::BroadcastInDimOp>(op) && !isReshape(op));
-  if (isView(op) || mhlo::isElementwise(op) || isa<mhlo::EmbedOp>(op))
-    isExpansion |= llvm::none_of(op->getOperands(),
-                                 [&](Value v) { return isWorthStoring(v); });
+  bool expands = isExpansion(op, [&](Value v) { return isWorthStoring(v); });
   for (Value result : op->getResults())
-    fixed[result] = !isExpansion;
+    fixed[result] = !expands;
 }
 
 } // namespace mlir::hlo

@@ -24,6 +24,10 @@ private:
   DenseMap<Value, bool> fixed;
 };
 
+/// Whether the result of `op` only repeats or generates elements, so that it is
+/// better computed where it is read than stored.
+bool isExpansion(Operation *op, function_ref<bool(Value)> isWorthStoring);
+
 } // namespace mlir::hlo
 
 #endif // MLIR_HLO_LIB_TRANSFORMS_WEIGHTANALYSIS_H

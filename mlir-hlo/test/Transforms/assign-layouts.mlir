@@ -77,3 +77,16 @@ func.func @few_columns_read_it_in_place(%x: tensor<1x8x3xf32>, %w: tensor<1x8x10
       : (!x, tensor<1x8x100xf32>) -> tensor<1x3x100xf32>
   return %y : tensor<1x3x100xf32>
 }
+
+// CHECK-LABEL: @matrix_from_outside_a_loop_is_packed
+// CHECK-SAME: %[[W:[^:]*]]: tensor<1x8x100xf32>)
+// CHECK:      mhlo.copy %[[W]] {{.*}} blocks = [2: 32]
+// CHECK-NOT:  mhlo.copy
+func.func @matrix_from_outside_a_loop_is_packed(%n: index, %x: !x, %y: !y, %w: !w) -> !y {
+  %0:3 = scf.for %k = %n to %n step %n iter_args(%state = %w, %a = %y, %b = %y) -> (!w, !y, !y) {
+    %c = mhlo.dot_general %x, %w, batching_dims = [0] x [0], contracting_dims = [2] x [1] : (!x, !w) -> !y
+    %d = mhlo.dot_general %x, %state, batching_dims = [0] x [0], contracting_dims = [2] x [1] : (!x, !w) -> !y
+    scf.yield %state, %c, %d : !w, !y, !y
+  }
+  return %0#1 : !y
+}

@@ -70,6 +70,25 @@ def ComputeOnHostPass : Pass<"mhlo-compute-on-host", "func::FuncOp"> {
   let dependentDialects = ["arith::ArithDialect"];
 }
 
+def AccumulateUpdatesPass : Pass<"mhlo-accumulate-updates", "func::FuncOp"> {
+  let summary = "Adds a loop's updates of zeros straight to their sum";
+  let description = [{
+    The gradient of a read is an update of zeros, and a loop adds up one for each
+    iteration. A scatter into the sum touches only the updated elements. Adding a
+    zero turns -0 into +0, so the sum must be known to hold no -0. Needs symbolic
+    shapes, and `scf` loops.
+
+    ```mlir
+    %term = mhlo.dynamic_update_slice %zeros, %update, %i
+    %next = mhlo.add %sum, %term
+    ```
+    becomes
+    ```mlir
+    %next = "mhlo.scatter"(%sum, %start, %update) // with mhlo.add
+    ```
+  }];
+}
+
 def ScatterSliceUpdatesPass
     : Pass<"mhlo-scatter-slice-updates", "func::FuncOp"> {
   let summary = "Writes a loop's update of one slice as a scatter";
@@ -304,6 +323,29 @@ def HoistWeightsPass : Pass<"mhlo-hoist-weights", "ModuleOp"> {
       return %e
     ```
   }];
+}
+
+def HoistInvariantsPass : Pass<"mhlo-hoist-invariants", "func::FuncOp"> {
+  let summary = "Moves work that is the same in each iteration out of its loop";
+  let description = [{
+    Views, broadcasts and single elements stay, since they fuse into their users.
+    The checks and symbols that the work may rely on move with it. If any of that
+    can fail, it goes into a branch that is taken only if the loop runs. Needs
+    symbolic shapes, and `scf` loops.
+
+    ```mlir
+    scf.for ... {
+      %total = mhlo.reduce(%x init: %zero) applies mhlo.add
+      ...
+    ```
+    becomes
+    ```mlir
+    %total = mhlo.reduce(%x init: %zero) applies mhlo.add
+    scf.for ... {
+      ...
+    ```
+  }];
+  let dependentDialects = ["arith::ArithDialect"];
 }
 
 def FusionPass : Pass<"mhlo-fusion", "func::FuncOp"> {
