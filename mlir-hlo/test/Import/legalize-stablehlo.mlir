@@ -31,6 +31,18 @@ func.func @sharding(%x: tensor<2xf32>) -> tensor<2xf32> {
   return %0 : tensor<2xf32>
 }
 
+// CHECK-NOT: sdy.mesh
+// CHECK-LABEL: @named_axes
+// CHECK-SAME: (%[[X:.*]]: tensor<2x4xf32>)
+// CHECK-NEXT: return %[[X]]
+sdy.mesh @one = <["data"=1, "model"=1]> {stablehlo.mesh = {}}
+sdy.mesh @four = <["x"=4], device_ids=[3, 2, 1, 0]>
+func.func @named_axes(%x: tensor<2x4xf32>) -> tensor<2x4xf32> {
+  %0 = sdy.sharding_constraint %x <@one, [{"data", "model"}, {?}]> : tensor<2x4xf32>
+  %1 = sdy.reshard %0 <@four, [{"x":(1)2, ?}p0, {}], replicated={"x":(2)2}> : tensor<2x4xf32>
+  return %1 : tensor<2x4xf32>
+}
+
 // -----
 
 func.func @unknown_op(%x: tensor<2x2xf32>) {

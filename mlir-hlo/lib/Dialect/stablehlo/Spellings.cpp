@@ -27,7 +27,8 @@ static InFlightDiagnostic refuse(Location loc, StringRef name) {
                         "collective_broadcast", "collective_permute",
                         "cross-replica-sum", "reduce_scatter", "partition_id",
                         "replica_id", "send", "recv", "infeed", "outfeed",
-                        "async_start", "async_update", "async_done"},
+                        "async_start", "async_update", "async_done",
+                        "manual_computation"},
                        ": a program runs in one process, on one device")
                 .Cases({"uniform_quantize", "uniform_dequantize"},
                        ": there are no quantized types")
@@ -61,33 +62,78 @@ getHookIfUnknown(StringRef name, MLIRContext *context) {
   return Dialect::ParseOpHook(parseAsHlo);
 }
 
-/// `@mesh = <[]>`, or `%x <@mesh, [{}, {?}]> : T`. These are the forms that
-/// occur with one device, where a mesh has no axes.
-static ParseResult parseSdy(OpAsmParser &parser, OperationState &state) {
+/// `@mesh = <["x"=1, "y"=2], device_ids=[1, 0]>`
+static ParseResult skipMesh(AsmParser &parser) {
   StringAttr mesh;
-  if (state.name.stripDialect() == "mesh") {
-    if (parser.parseSymbolName(mesh) || parser.parseEqual() ||
-        parser.parseLess() || parser.parseLSquare())
-      return failure();
-    if (failed(parser.parseOptionalRSquare()))
-      return emitError(state.location, "a mesh with axes is not supported");
-    return failure(parser.parseGreater() ||
-                   parser.parseOptionalAttrDict(state.attributes));
-  }
-  if (state.name.stripDialect() != "sharding_constraint")
-    return refuse(state.location, state.name.getStringRef());
-  auto parseDimension = [&] {
-    ParseResult opened = parser.parseLBrace();
-    (void)parser.parseOptionalQuestion();
-    return failure(opened || parser.parseRBrace());
+  std::string axis;
+  int64_t number = 0;
+  auto skipNumber = [&] { return parser.parseInteger(number); };
+  auto skipAxis = [&] {
+    return failure(parser.parseString(&axis) || parser.parseEqual() ||
+                   skipNumber());
   };
+  if (parser.parseSymbolName(mesh) || parser.parseEqual() ||
+      parser.parseLess() ||
+      parser.parseCommaSeparatedList(AsmParser::Delimiter::Square, skipAxis))
+    return failure();
+  if (succeeded(parser.parseOptionalComma()) &&
+      (parser.parseKeyword("device_ids") || parser.parseEqual() ||
+       parser.parseCommaSeparatedList(AsmParser::Delimiter::Square,
+                                      skipNumber)))
+    return failure();
+  return parser.parseGreater();
+}
+
+/// `{"x", "y":(1)2, ?}p0`, with a part of an axis and a priority.
+static ParseResult skipAxes(AsmParser &parser) {
+  auto skipAxis = [&]() -> ParseResult {
+    std::string axis;
+    int64_t size = 0;
+    if (succeeded(parser.parseOptionalQuestion()))
+      return success();
+    return failure(parser.parseString(&axis) ||
+                   (succeeded(parser.parseOptionalColon()) &&
+                    (parser.parseLParen() || parser.parseInteger(size) ||
+                     parser.parseRParen() || parser.parseInteger(size))));
+  };
+  if (parser.parseCommaSeparatedList(AsmParser::Delimiter::Braces, skipAxis))
+    return failure();
+  StringRef priority;
+  (void)parser.parseOptionalKeyword(&priority);
+  return success();
+}
+
+/// `<@mesh, [{"x"}, {?}], replicated={"y"}>`
+static ParseResult skipSharding(AsmParser &parser) {
+  StringAttr mesh;
+  if (parser.parseLess() || parser.parseSymbolName(mesh) ||
+      parser.parseComma() ||
+      parser.parseCommaSeparatedList(AsmParser::Delimiter::Square,
+                                     [&] { return skipAxes(parser); }))
+    return failure();
+  for (StringRef role; succeeded(parser.parseOptionalComma());)
+    if (parser.parseKeyword(&role) || parser.parseEqual() || skipAxes(parser))
+      return failure();
+  return parser.parseGreater();
+}
+
+/// Whether the op only says on which devices its operand should lie.
+static bool isShardingHint(OperationName name) {
+  return llvm::is_contained<StringRef>({"reshard", "sharding_constraint"},
+                                       name.stripDialect());
+}
+
+/// Shardings do not change what a program computes, so none is kept.
+static ParseResult parseSdy(OpAsmParser &parser, OperationState &state) {
+  if (state.name.stripDialect() == "mesh")
+    return failure(skipMesh(parser) ||
+                   parser.parseOptionalAttrDict(state.attributes));
+  if (!isShardingHint(state.name))
+    return refuse(state.location, state.name.getStringRef());
   OpAsmParser::UnresolvedOperand operand;
   return failure(
-      parser.parseOperand(operand) || parser.parseLess() ||
-      parser.parseSymbolName(mesh) || parser.parseComma() ||
-      parser.parseCommaSeparatedList(AsmParser::Delimiter::Square,
-                                     parseDimension) ||
-      parser.parseGreater() || parser.parseOptionalAttrDict(state.attributes) ||
+      parser.parseOperand(operand) || skipSharding(parser) ||
+      parser.parseOptionalAttrDict(state.attributes) ||
       parser.parseColonType(state.types.emplace_back()) ||
       parser.resolveOperand(operand, state.types.back(), state.operands));
 }
@@ -166,11 +212,10 @@ static LogicalResult rename(Operation *op, RegisteredOperationName name) {
 }
 
 static LogicalResult dropSharding(Operation *op) {
-  StringRef name = op->getName().stripDialect();
-  if (name == "sharding_constraint" &&
+  if (isShardingHint(op->getName()) &&
       llvm::equal(op->getOperandTypes(), op->getResultTypes()))
     op->replaceAllUsesWith(op->getOperands());
-  else if (name != "mesh" || !op->use_empty())
+  else if (op->getName().stripDialect() != "mesh" || !op->use_empty())
     return refuse(op->getLoc(), op->getName().getStringRef());
   op->erase();
   return success();

@@ -40,5 +40,7 @@ func.func @encoding(%x: tensor<?xf32, "sparse">) {
 
 // -----
 
-// expected-error @+1 {{a mesh with axes is not supported}}
-sdy.mesh @mesh = <["x"=2]>
+func.func @each_device(%x: tensor<2xf32>) {
+  // expected-error @+1 {{'sdy.manual_computation' is not supported: a program runs in one process}}
+  %0 = sdy.manual_computation(%x)
+}
