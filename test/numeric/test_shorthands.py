@@ -191,3 +191,36 @@ def test_bodies_that_branch_and_read_from_outside(compile_main):
         x, ids = i32(np.arange(count) * 5 % 11), i32(np.arange(count) % 3)
         totals = i32(np.bincount(ids, x, 3) % 11)
         check(model(x, ids, i32([0, 0, 0]), i32(11)), i32(x.sum() % 11), totals)
+
+
+def test_windows_whose_bodies_read_from_outside(compile_main):
+    body = """{
+      ^bb0(%a: !i, %b: !i):
+        %sum = stablehlo.add %a, %b : !i
+        %rest = stablehlo.remainder %sum, %m : !i
+        stablehlo.return %rest : !i
+      }"""
+    window = "window_dimensions = array<i64: 3>, padding = dense<1> : tensor<1x2xi64>"
+    vector = dynamic(1, "i32")
+    model = compile_main(
+        f"(%x: {vector}, %m: !i, %sign: !f) -> ({vector}, {vector})",
+        f"""%zero = stablehlo.constant dense<0> : !i
+            %sums = "stablehlo.reduce_window"(%x, %zero) ({body}) {{{window}}}
+                : ({vector}, !i) -> {vector}
+            %totals = "stablehlo.select_and_scatter"(%x, %sums, %zero) ({{
+              ^bb0(%held: !i, %next: !i):
+                %factor = stablehlo.convert %sign : (!f) -> !i
+                %left = stablehlo.multiply %held, %factor : !i
+                %right = stablehlo.multiply %next, %factor : !i
+                %stays = stablehlo.compare GE, %left, %right : (!i, !i) -> !b
+                stablehlo.return %stays : !b
+            }}, {body}) {{{window}}} : ({vector}, {vector}, !i) -> {vector}
+            return %sums, %totals : {vector}, {vector}""",
+    )
+    for count, sign in (0, 1), (1, 1), (40, 1), (40, -1):
+        x = i32(np.arange(count) * 5 % 11)
+        windows = [range(max(i - 1, 0), min(i + 2, count)) for i in range(count)]
+        sums = i32([x[each].sum() % 7 for each in windows])
+        chosen = i32([each[(sign * x[each]).argmax()] for each in windows])
+        totals = i32(np.bincount(chosen, sums, count) % 7)
+        check(model(x, i32(7), np.array(sign, np.float32)), sums, totals)

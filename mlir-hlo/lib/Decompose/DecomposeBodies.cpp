@@ -64,31 +64,45 @@ static void hoistInvariants(Region &body) {
   }
 }
 
+/// The position of the last operand in each list that has one for each result.
+static SmallVector<unsigned> findLastOfLists(Operation *op) {
+  unsigned count = op->getNumResults();
+  if (isa<ScatterOp>(op))
+    return {count - 1, 2 * count};
+  if (isa<SelectAndScatterOp>(op))
+    return {count - 1, 2 * count - 1, 3 * count - 1};
+  return {count - 1, 2 * count - 1};
+}
+
 /// Gives a reduction or a scatter one more input, all of whose elements are
-/// `scalar`. The body reads it there, and leaves it as it is.
+/// `scalar`. The bodies read it there, and leave it as it is.
 static Operation *passAsInput(Operation *op, Value scalar) {
   ImplicitLocOpBuilder builder(op->getLoc(), op);
-  unsigned count = op->getNumResults();
-  auto spreadLike = [&](Value like) -> Value {
-    return Tensor(builder, scalar)
-        .broadcast(Tensor(builder, like).getExtents());
-  };
   SmallVector<Value> operands = op->getOperands();
-  operands.push_back(spreadLike(operands.back()));
-  operands.insert(operands.begin() + count, spreadLike(operands.front()));
+  SmallVector<unsigned> lasts = findLastOfLists(op);
+  for (unsigned last : llvm::reverse(lasts)) {
+    Extents extents = Tensor(builder, operands[last]).getExtents();
+    operands.insert(operands.begin() + last + 1,
+                    Tensor(builder, scalar).broadcast(extents));
+  }
   SmallVector<Type> types(op->getResultTypes());
   types.push_back(
       cast<ShapedType>(types[0]).clone(getElementTypeOrSelf(scalar)));
 
-  Region &body = op->getRegion(0);
-  body.addArgument(scalar.getType(), op->getLoc());
-  Value inside = body.insertArgument(count, scalar.getType(), op->getLoc());
-  replaceAllUsesInRegionWith(scalar, inside, body);
-  body.front().back().insertOperands(count, inside);
+  unsigned count = op->getNumResults();
+  for (Region &body : op->getRegions()) {
+    body.addArgument(scalar.getType(), op->getLoc());
+    Value inside = body.insertArgument(count, scalar.getType(), op->getLoc());
+    replaceAllUsesInRegionWith(scalar, inside, body);
+    // A `select` comes first, and gives only its choice.
+    if (&body == &op->getRegions().back())
+      body.front().back().insertOperands(count, inside);
+  }
 
   OperationState state(op->getLoc(), op->getName(), operands, types,
                        op->getAttrDictionary().getValue());
-  state.addRegion()->takeBody(body);
+  for (Region &body : op->getRegions())
+    state.addRegion()->takeBody(body);
   Operation *wider = builder.create(state);
   IRRewriter(op).replaceOp(op, wider->getResults().drop_back());
   return wider;
@@ -100,9 +114,11 @@ static void decompose(Operation *op) {
     return;
   for (Region &body : op->getRegions())
     body.walk(flatten);
-  if (!isa<ReduceOp, ScatterOp>(op))
+  if (!isa<DynamicReduceWindowOp, ReduceOp, ReduceWindowOp, ScatterOp,
+           SelectAndScatterOp>(op))
     return;
-  hoistInvariants(op->getRegion(0));
+  for (Region &body : op->getRegions())
+    hoistInvariants(body);
   SetVector<Value> captured;
   getUsedValuesDefinedAbove(op->getRegions(), captured);
   for (Value value : captured)

@@ -36,3 +36,23 @@ func.func @scalar_from_outside(%x: tensor<8xi32>, %zero: tensor<i32>, %m: tensor
   }
   return %y : tensor<i32>
 }
+
+// Both bodies get the arguments, but `select` still gives only its choice.
+// CHECK-LABEL: @two_bodies
+// CHECK: "mhlo.select_and_scatter"
+// CHECK-NEXT: ^bb0(%[[HELD:.*]]: tensor<i32>, %[[LIMIT:.*]]: tensor<i32>, %{{.*}}: tensor<i32>, %{{.*}}: tensor<i32>):
+// CHECK-NEXT: %[[STAYS:.*]] = mhlo.compare GE, %[[HELD]], %[[LIMIT]]
+// CHECK-NEXT: mhlo.return %[[STAYS]] :
+// CHECK: ^bb0(%{{.*}}: tensor<i32>, %[[SAME:.*]]: tensor<i32>, %[[B:.*]]: tensor<i32>, %{{.*}}: tensor<i32>):
+// CHECK-NEXT: mhlo.return %[[B]], %[[SAME]] :
+func.func @two_bodies(%x: tensor<8xi32>, %source: tensor<7xi32>, %limit: tensor<i32>) -> tensor<8xi32> {
+  %y = "mhlo.select_and_scatter"(%x, %source, %limit) <{window_dimensions = array<i64: 2>}> ({
+  ^bb0(%held: tensor<i32>, %next: tensor<i32>):
+    %stays = mhlo.compare GE, %held, %limit : (tensor<i32>, tensor<i32>) -> tensor<i1>
+    mhlo.return %stays : tensor<i1>
+  }, {
+  ^bb0(%a: tensor<i32>, %b: tensor<i32>):
+    mhlo.return %b : tensor<i32>
+  }) : (tensor<8xi32>, tensor<7xi32>, tensor<i32>) -> tensor<8xi32>
+  return %y : tensor<8xi32>
+}
