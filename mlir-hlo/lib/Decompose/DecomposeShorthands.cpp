@@ -176,6 +176,18 @@ static std::optional<Tensor> compute(Tensor x, Operation *op) {
       .Default(std::nullopt);
 }
 
+/// The type of the tensor with no defined values that `op` gives, if it is
+/// JAX's `lax.empty`.
+static ShapedType matchAllocation(Operation *op) {
+  auto call = dyn_cast<CustomCallOp>(op);
+  if (!call || call.getCallTargetName() != "AllocateBuffer" ||
+      op->getNumOperands() != 0 || op->getNumResults() != 1 ||
+      !isSupportedTensor(op->getResult(0).getType()))
+    return nullptr;
+  auto type = cast<ShapedType>(op->getResult(0).getType());
+  return type.hasStaticShape() ? type : nullptr;
+}
+
 static WalkResult decompose(Operation *op) {
   ImplicitLocOpBuilder builder(op->getLoc(), op);
   if (isa<BitcastOp>(op) && !(isRowMajor(op->getAttr("source_layout")) &&
@@ -185,6 +197,9 @@ static WalkResult decompose(Operation *op) {
     IRRewriter(op).replaceOp(op, op->getOperand(0));
   else if (isa<AfterAllOp, CreateTokenOp>(op))
     replaceOp(op, zeros(builder, {Extent(0)}, builder.getI1Type()));
+  else if (ShapedType type = matchAllocation(op))
+    replaceOp(op,
+              zeros(builder, Extents(type.getShape()), type.getElementType()));
   else if (isa<TraceOp>(op))
     op->erase();
   else if (op->getNumOperands() > 0)

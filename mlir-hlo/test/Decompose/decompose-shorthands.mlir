@@ -26,6 +26,15 @@ func.func @marks(%x: tensor<f32>, %token: !mhlo.token) -> tensor<f32> {
   return %z : tensor<f32>
 }
 
+// CHECK-LABEL: @allocation
+// CHECK-NEXT: %[[ZERO:.*]] = mhlo.constant dense<0>
+// CHECK-NEXT: %[[ZEROS:.*]] = mhlo.broadcast_in_dim %[[ZERO]]
+// CHECK-NEXT: return %[[ZEROS]]
+func.func @allocation() -> tensor<2x3xui32> {
+  %x = mhlo.custom_call @AllocateBuffer() : () -> tensor<2x3xui32>
+  return %x : tensor<2x3xui32>
+}
+
 // -----
 
 func.func @bitcast_of_columns(%x: tensor<2x3xf32>) {
