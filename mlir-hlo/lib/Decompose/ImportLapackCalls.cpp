@@ -2,6 +2,7 @@
 // GPUs differ only in their options. The library checks types and shapes.
 
 #include "LibraryCall.h"
+#include "Shaping.h"
 #include "mlir-hlo/Decompose/Passes.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 
@@ -130,14 +131,6 @@ static FailureOr<SmallVector<int64_t>> getOrder(CustomCallOp op, StringRef name,
       !isPermutationVector(order))
     return complain(op) << name << " that order all dimensions";
   return order;
-}
-
-static Tensor transpose(Tensor x, ArrayRef<int64_t> order) {
-  if (llvm::is_sorted(order))
-    return x;
-  Type type =
-      x.getType().clone(applyPermutation(x.getType().getShape(), order));
-  return x.create<TransposeOp>(type, x, order);
 }
 
 /// The last operands, one for each result, or none if all shapes are static.
