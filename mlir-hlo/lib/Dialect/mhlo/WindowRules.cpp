@@ -202,26 +202,28 @@ static LogicalResult applyConvRule(Conv op, List padding,
   Shape rhs = context.getShape(op.getRhs());
   Expr featureGroups = op.getFeatureGroupCountAttr().getInt();
   Expr batchGroups = op.getBatchGroupCountAttr().getInt();
-  auto divide = [&](const Expr &extent, const Expr &groups,
-                    const Constraint &constraint) {
-    context.requireEqual(hlo::mod(extent, groups), 0, constraint);
-    return hlo::floorDiv(extent, groups);
+  auto divide = [&](const Expr &extent, const Expr &groups, StringRef label,
+                    StringRef what) {
+    Expr share = hlo::floorDiv(extent, groups);
+    std::string need =
+        ("as many " + what + " as its " + groups.str() + " equal groups hold")
+            .str();
+    context.requireEqual(extent, groups * share, {label, need});
+    return share;
   };
 
   Shape result(lhs.size());
-  result[dims.getOutputBatchDimension()] =
-      divide(lhs[dims.getInputBatchDimension()], batchGroups,
-             {"C10", "a batch that its groups divide without a remainder"});
+  result[dims.getOutputBatchDimension()] = divide(
+      lhs[dims.getInputBatchDimension()], batchGroups, "C10", "batch items");
   context.requireEqual(
       rhs[dims.getKernelInputFeatureDimension()],
-      divide(lhs[dims.getInputFeatureDimension()], featureGroups,
-             {"C11", "features that its groups divide without a remainder"}),
+      divide(lhs[dims.getInputFeatureDimension()], featureGroups, "C11",
+             "input features"),
       {"C14", "as many input features in its kernel as in a group"});
   Expr features = rhs[dims.getKernelOutputFeatureDimension()];
   result[dims.getOutputFeatureDimension()] = features;
   divide(features, batchGroups * featureGroups,
-         {batchGroups == 1 ? "C16" : "C15",
-          "output features that its groups divide without a remainder"});
+         batchGroups == 1 ? "C16" : "C15", "output features");
 
   lists.sizes = hlo::select(rhs, dims.getKernelSpatialDimensions());
   for (auto [window, from, to] :

@@ -111,7 +111,7 @@ func.func @batch_remainder(%x: tensor<1x8x4xf32>, %w: tensor<3x4x6xf32>) {
 // -----
 
 func.func @feature_remainder(%x: tensor<1x8x4xf32>, %w: tensor<3x4x6xf32>) {
-  // expected-error @+1 {{(C11)}}
+  // expected-error @+1 {{needs as many input features as its 3 equal groups hold (C11), but got 4 and 3}}
   %0 = mhlo.convolution(%x, %w) dim_numbers = [b, 0, f]x[0, i, o]->[b, 0, f], window = {}
       {feature_group_count = 3, batch_group_count = 1}
       : (tensor<1x8x4xf32>, tensor<3x4x6xf32>) -> tensor<1x6x6xf32>
