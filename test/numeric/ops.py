@@ -12,6 +12,7 @@ from .hlo import (
     broadcast,
     compare,
     convert,
+    custom_call,
     elementwise,
     iota,
     maximum,
@@ -273,3 +274,16 @@ def layer_norm(x, scale, bias):
     variance = total(centred * centred, last) / count
     inverse = elementwise("rsqrt", lambda x: 1 / np.sqrt(x), variance + 1e-5)
     return centred * spread(inverse, x, last) * scale + bias
+
+
+def top_k(x, k, key):
+    """`key` gives integers that ascend as the values descend."""
+
+    def meaning(x, k=k):
+        order = np.argsort(key(x), stable=True)[..., :k]
+        return np.take_along_axis(x, order, -1), order
+
+    types = [([*x.shape[:-1], k], element) for element in (x.element, "i32")]
+    if isinstance(k, int):
+        return op_with_results("chlo.top_k", meaning, [x], types, f"k = {k} : i64")
+    return custom_call("stablehlo.dynamic_top_k", meaning, [x, k], types)

@@ -2,17 +2,9 @@
 
 import numpy as np
 
-from .hlo import (
-    Input,
-    array,
-    between,
-    op_with_results,
-    reshape,
-    scalar,
-    shape_tensor,
-    write_region,
-)
+from .hlo import Input, array, between, on_scalars, op_with_results, scalar, write_region
 from .program import LENGTHS, cases, close, grid
+from .window_ops import plain_window, reduce_window
 
 LARGE = cases("n m", (3, 20011), (20011, 3), (1, 70001), (700, 70), (70, 1100))
 MATRICES = [*grid(n=[1, 3, 17], m=LENGTHS[1:]), *LARGE]
@@ -20,19 +12,14 @@ MATRICES = [*grid(n=[1, 3, 17], m=LENGTHS[1:]), *LARGE]
 
 def scan(inputs, inits, body, meaning, axis, *, is_reversed=False, shift=0):
     """As JAX writes it. `shift` leaves that many of the latest elements out, as TensorFlow may."""
-    x = inputs[0]
-    sizes, padding, ones = [1] * x.rank, [0] * 2 * x.rank, shape_tensor([1] * x.rank)
-    sizes[axis] = x.shape[axis]
-    padding[2 * axis + is_reversed] = x.shape[axis] + (shift - 1)
-    padding[2 * axis + (not is_reversed)] = -shift
-    operands = [*inputs, *(scalar(init, x.element) for init in inits), shape_tensor(sizes)]
-    operands += [ones, ones, ones, reshape(shape_tensor(padding), [x.rank, 2])]
-    return op_with_results(
-        "mhlo.dynamic_reduce_window",
-        lambda *values: meaning(*values[: len(inputs)]),
-        operands,
-        [(x.shape, x.element)] * len(inputs),
-        region=write_region(body, [x.element] * 2 * len(inputs)),
+    x, window = inputs[0], plain_window(inputs[0].rank)
+    window[0][axis] = x.shape[axis]
+    window[2 + is_reversed][axis] = x.shape[axis] + (shift - 1)
+    window[3 - is_reversed][axis] = -shift
+    inits = [scalar(init, x.element) for init in inits]
+    region = on_scalars(body, [x.element] * 2 * len(inputs))
+    return reduce_window(
+        lambda values, *_: meaning(*values), inputs, inits, window, x.shape, region, is_dynamic=True
     )
 
 
@@ -122,9 +109,8 @@ def test_narrow_floats_accumulate_in_f32(build):
 
 
 def test_a_window_that_is_longer_than_its_operand(build):
-    x, region = Input("3"), write_region(lambda a, b: [a + b], ["f32"] * 2)
-    operands, window = [x, scalar(0, "f32")], array("window_dimensions", [6])
-    (sums,) = op_with_results(
-        "reduce_window", lambda *_: [np.zeros(0)], operands, [([0], "f32")], window, region
-    )
+    window, body = plain_window(1), on_scalars(lambda a, b: [a + b], ["f32"] * 2)
+    window[0] = [6]
+    inputs, inits = [Input("3")], [scalar(0, "f32")]
+    (sums,) = reduce_window(lambda *_: [np.zeros(0)], inputs, inits, window, [0], body)
     build({"sums": sums}).check([{}])

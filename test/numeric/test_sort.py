@@ -5,6 +5,8 @@ import pytest
 
 import disc
 
+from . import ops
+from .arithmetic import total_order
 from .hlo import (
     ALL_TYPES,
     COMPLEX,
@@ -18,12 +20,13 @@ from .hlo import (
     iota,
     normal,
     op,
+    op_with_results,
     select,
     write_region,
 )
 from .ops import exp, gather, reverse, window
 from .program import bits, cases, close, grid, is_float, same_bits
-from .test_control_flow import PRELUDE, counted
+from .text import PRELUDE, counted
 from .values import any_bits, copyable
 
 # Both sides of a ranked run, and of the tiles of a GPU and of the CPU.
@@ -32,52 +35,27 @@ LONG = cases("n m", (3, 1024), (3, 1025), (1, 8192), (2, 8193), (1, 41003))
 ROWS = [*SHORT, *LONG]
 
 
-def together(results):
-    for index, result in enumerate(results):
-        result.result_types, result.result_index = [each.type for each in results], index
-    return results
-
-
 def sort(inputs, comparator, keys, axis=-1):
     """`keys(*inputs)` gives arrays that ascend in the comparator's order, the major one first."""
     region = write_region(
         lambda *sides: [comparator(*sides)], [x.element for x in inputs for _ in "lr"]
     )
 
-    def result(index):
-        def meaning(*values):
-            return np.take_along_axis(values[index], np.lexsort(keys(*values)[::-1], axis), axis)
+    def meaning(*values):
+        order = np.lexsort(keys(*values)[::-1], axis)
+        return [np.take_along_axis(x, order, axis) for x in values]
 
-        x = inputs[index]
-        return op("sort", meaning, inputs, x.shape, x.element, f"dimension = {axis} : i64", region)
-
-    return together([result(index) for index in range(len(inputs))])
-
-
-def total_order(x):
-    if x.dtype in NIBBLES.values():
-        return x.astype(int)
-    if not is_float(x):
-        return x
-    signed = x.view(f"i{x.itemsize}")
-    return np.where(signed < 0, signed ^ np.iinfo(signed.dtype).max, signed)
+    types = [(x.shape, x.element) for x in inputs]
+    return op_with_results("sort", meaning, inputs, types, f"dimension = {axis} : i64", region)
 
 
 def top_k(x, k):
-    def indices(x, k):
-        return np.argsort(~total_order(x), -1, stable=True)[..., :k]
+    def key(values):
+        if values.dtype in NIBBLES.values():
+            return ~values.astype(int)
+        return ~(total_order(values) if is_float(values) else values)
 
-    def values(x, k):
-        return np.take_along_axis(x, indices(x, k), -1)
-
-    def result(meaning, element):
-        shape = [*x.shape[:-1], k]
-        if isinstance(k, int):
-            return op("chlo.top_k", lambda x: meaning(x, k), [x], shape, element, f"k = {k} : i64")
-        target = 'call_target_name = "stablehlo.dynamic_top_k"'
-        return op("custom_call", meaning, [x, k], shape, element, target)
-
-    return together([result(values, x.element), result(indices, "i32")])
+    return ops.top_k(x, k, key)
 
 
 def less(a, b, *_):

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from ... import hlo
+from ... import window_ops
 from ...arithmetic import widen
 from ..exact import require
 from .contraction import MAX_PRODUCTS, sum_of_products
-from .windows import count_windows, padding_attribute, padding_tensor, unfold_rows
+from .windows import count_windows, unfold_rows
 
 
 def convolve(x, kernel, window, feature_groups, batch_groups):
@@ -68,14 +68,12 @@ def convolution(g, x):
     is_dynamic = spatial and g.chance(0.25)
     if is_dynamic:
         window[g.choice([1, 2])][0] = g.choice([sizes[0] // 2, extents[0] + extents[0] // 2 * -2])
-    strides, lows, highs, *dilations = window
     is_reversed = [g.chance(0.15) for _ in spatial]
 
-    def meaning(x, kernel, *padding):
+    def meaning(x, kernel, known):
         x = widen(x).transpose([layouts[0].index(each) for each in ("b", "f", *spatial)])
         kernel = widen(kernel).transpose([layouts[1].index(each) for each in ("o", "i", *spatial)])
         kernel = np.flip(kernel, [2 + d for d in spatial if is_reversed[d]])
-        known = [strides, *(padding[0].T if padding else (lows, highs)), *dilations]
         result = convolve(x, kernel, known, feature_groups, batch_groups)
         return result.transpose([["b", "f", *spatial].index(each) for each in layouts[2]])
 
@@ -83,21 +81,16 @@ def convolution(g, x):
         d: count_windows(extents[d], sizes[d], *(each[d] for each in window)) for d in spatial
     }
     counts |= {"b": extents["b"] // batch_groups, "f": sizes["o"]}
-    numbers = "{}x{}->{}".format(*layouts).replace("'", "")
-    attributes = [
-        f"dimension_numbers = #stablehlo.conv<{numbers}>",
-        f"feature_group_count = {feature_groups} : i64, batch_group_count = {batch_groups} : i64",
-        *map(hlo.array, ("window_strides", "lhs_dilation", "rhs_dilation"), (strides, *dilations)),
-        hlo.array("window_reversal", is_reversed).replace("i64", "i1").lower(),
-        *([] if is_dynamic else [padding_attribute(lows, highs)]),
-    ]
-    result = hlo.op(
-        "dynamic_conv" if is_dynamic else "convolution",
+    result = window_ops.convolution(
         meaning,
-        [g.small(x), kernel, *([padding_tensor(lows, highs)] if is_dynamic else [])],
+        [g.small(x), kernel],
+        layouts,
+        window,
         [counts[each] for each in layouts[2]],
         g.wider(x.element) if g.chance(0.3) else x.element,
-        ", ".join(attributes),
+        groups=(feature_groups, batch_groups),
+        is_reversed=is_reversed,
+        is_dynamic=is_dynamic,
     )
     outputs = layouts[1].index("o")
     return sum_of_products(

@@ -74,17 +74,7 @@ def sort(g, x):
 def top_k(g, x):
     require(x.rank)
     x, k = g.with_known_bits(g.typed(x, [*REALS, *WHOLES])), smaller(g, x.shape[-1])
-    is_total = x.element in REALS
-
-    def meaning(x, k=k):
-        order = np.argsort(-rank_of(x, is_total), stable=True)[..., :k]
-        return np.take_along_axis(x, order, -1), order
-
-    types = [([*x.shape[:-1], k], element) for element in (x.element, "i32")]
-    if isinstance(k, int):
-        results = hlo.op_with_results("chlo.top_k", meaning, [x], types, f"k = {k} : i64")
-    else:
-        results = hlo.custom_call("stablehlo.dynamic_top_k", meaning, [x, k], types)
+    results = ops.top_k(x, k, lambda values: -rank_of(values, x.element in REALS))
     return g.shuffled(results)[: g.number(1, 2)]
 
 

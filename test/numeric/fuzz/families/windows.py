@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from ... import hlo, ops
+from ... import hlo, ops, window_ops
 from ...arithmetic import REALS, WHOLES, widen
-from ...hlo import Tensor, shape_tensor
+from ...hlo import Tensor
 from ..exact import require
 from .indexing import apply_updates
 from .reducers import draw_plain, draw_reducer
@@ -49,7 +49,7 @@ def unfold_rows(x, fill, *window):
 def draw_window(g, x, is_plain):
     """Sizes, strides, low and high padding, and the dilations of the base and of the window."""
     require(x.rank)
-    window = [[default] * x.rank for default in (1, 1, 0, 0, 1, 1)]
+    window = window_ops.plain_window(x.rank)
     for axis in g.axes(x):
         size = g.choice([1, 2, 2, 3, 3, 5, 11])
         edges = [0, 0, size // 2, size - 1] + [-1, size + 1] * (not is_plain)
@@ -60,47 +60,17 @@ def draw_window(g, x, is_plain):
     return window
 
 
-def padding_attribute(lows, highs):
-    pairs = [list(pair) for pair in zip(lows, highs, strict=True)]
-    return f"padding = dense<{pairs or ''}> : tensor<{len(pairs)}x2xi64>"
-
-
-def padding_tensor(lows, highs):
-    edges = [edge for pair in zip(lows, highs, strict=True) for edge in pair]
-    return hlo.reshape(shape_tensor(edges), [len(lows), 2])
-
-
-def window_attributes(sizes, strides, lows, highs, *dilations):
-    names = "window_dimensions", "window_strides", "base_dilations", "window_dilations"
-    arrays = map(hlo.array, names, (sizes, strides, *dilations))
-    return ", ".join([*arrays, padding_attribute(lows, highs)])
-
-
 def reduce_windows(g, reducer, window, shape, combine):
     """`combine(operands, inits, window)` gives the results."""
-    count, operands = len(reducer.operands), [*reducer.operands, *reducer.identities(g)]
-    types = [(shape, element) for element in reducer.elements]
 
-    def meaning(*values):
-        known = window
-        if given := values[2 * count :]:
-            known = [*given[:2], *given[4].T, *given[2:4]]
-        require(
-            min(known[0]) > 0 and reducer.is_exact(math.prod(map(int, known[0])), values[:count])
-        )
-        return [widen(x) for x in combine(values[:count], values[count : 2 * count], known)]
+    def meaning(operands, inits, known):
+        require(min(known[0]) > 0 and reducer.is_exact(math.prod(map(int, known[0])), operands))
+        return [widen(x) for x in combine(operands, inits, known)]
 
-    if all(isinstance(n, int) for each in window for n in each) and g.chance(0.8):
-        attributes = window_attributes(*window)
-        results = hlo.op_with_results(
-            "reduce_window", meaning, operands, types, attributes, reducer.region
-        )
-    else:
-        sizes, strides, lows, highs, *dilations = window
-        operands += [*map(shape_tensor, (sizes, strides, *dilations)), padding_tensor(lows, highs)]
-        results = hlo.custom_call(
-            "stablehlo.dynamic_reduce_window", meaning, operands, types, body=reducer.body
-        )
+    operands = reducer.operands, reducer.identities(g)
+    results = window_ops.reduce_window(
+        meaning, *operands, window, shape, reducer.body, is_dynamic=g.chance(0.2)
+    )
     return [g.settle(x) for x in results]
 
 
@@ -122,7 +92,7 @@ def cumulative(g, x):
     """A window as long as the operand, which is how JAX writes cumsum and its relatives."""
     at, is_reversed = g.axis(x), g.chance(0.3)
     n = x.shape[at]
-    window = [[default] * x.rank for default in (1, 1, 0, 0, 1, 1)]
+    window = window_ops.plain_window(x.rank)
     window[0][at], window[2 + is_reversed][at] = n, n + -1
     reducer = draw_reducer(g, x, [at])
     order = slice(None, None, -1 if is_reversed else 1)
@@ -164,12 +134,8 @@ def select_and_scatter(g, x):
             x.shape
         )
 
-    regions = f"({select.write('inner')}, {reducer.body.write('inner')})"
     operands = [x, *reducer.operands, *reducer.identities(g)]
-    attributes = window_attributes(*window[:4])
-    return g.settle(
-        hlo.op("select_and_scatter", meaning, operands, x.shape, None, attributes, regions)
-    )
+    return g.settle(window_ops.select_and_scatter(meaning, operands, window, select, reducer.body))
 
 
 STEPS = {reduce_window: 3, cumulative: 2, select_and_scatter: 1.2}
