@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+import disc
+
 from .hlo import Input, between, maximum
 from .program import cases, equal
 from .windows import Slide, convolution
@@ -145,3 +147,10 @@ def test_element_types(build, element, result):
         "depthwise": convolution("b0f,0io->b0f", x, depthwise, [SAME], features=3, element=result),
     }
     build(results).check(IMAGES)
+
+
+def test_groups_that_do_not_divide_the_features(build):
+    x, w = Input("n f"), Input("i o")
+    program = build({"y": convolution("bf,io->bf", x, w, [], features=3)})
+    with pytest.raises(disc.Error, match="features as its 3 equal groups hold, but got 7 and 6"):
+        program.run({x: np.ones((1, 7), "f"), w: np.ones((2, 3), "f")})
