@@ -5,6 +5,8 @@ miss a function by some ULP. The checks here are part of an op's meaning, so the
 iteration of a loop. They raise UnfitError where any of that could show.
 """
 
+import math
+
 import ml_dtypes
 import numpy as np
 
@@ -46,6 +48,11 @@ def ensure(x, suits):
 
     x.meaning = ensured
     return x
+
+
+def bulk(shape):
+    """An empty dimension counts as 1, since an op that drops it gives all the others."""
+    return math.prod(max(int(n), 1) for n in shape)
 
 
 def parts(values):

@@ -60,7 +60,7 @@ class Graph:
         for x in results:
             require(x.rank <= MAX_RANK)
             values = self.values(x)
-            require(all(each.size <= MAX_ELEMENTS for each in values))
+            require(all(exact.bulk(each.shape) <= MAX_ELEMENTS for each in values))
             require(is_lively(values[PLAIN]) or self.chance(0.1))
             if self.chance(0.2):
                 x.declare([n if isinstance(n, int) else None for n in x.shape])
@@ -114,7 +114,7 @@ class Graph:
         return x.rank == len(shape) and all(map(self.are_equal, x.shape, shape))
 
     def volume(self, shape):
-        return max(map(math.prod, zip(*map(self.sizes, shape), strict=True)), default=1)
+        return max(map(exact.bulk, zip(*map(self.sizes, shape), strict=True)), default=1)
 
     def fitting(self, shape):
         require(len(shape) <= MAX_RANK + 1 and self.volume(shape) <= MAX_ELEMENTS)

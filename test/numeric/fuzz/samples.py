@@ -1,12 +1,11 @@
 """The sizes at which a program runs, and the values of its inputs."""
 
-import math
-
 import ml_dtypes
 import numpy as np
 
 from ..arithmetic import REALS, WHOLES
 from ..hlo import ALL_TYPES, COMPLEX
+from .exact import bulk
 
 # Each program is compiled once, and runs once in each of these cases.
 CASES = PLAIN, TINY, WILD, LARGE = range(4)
@@ -27,9 +26,7 @@ def draw_symbols(random):
             else _draw_dynamic(random, least)
             for _ in range(3)
         ]
-        volumes = [
-            math.prod(max(n if isinstance(n, int) else n[i], 1) for n in symbols) for i in CASES
-        ]
+        volumes = [bulk(n if isinstance(n, int) else n[i] for n in symbols) for i in CASES]
         if max(volumes) <= 45000 and (volumes[LARGE] >= 2000 or random.random() < 0.05):
             return symbols
 

@@ -47,6 +47,9 @@ def draw_like(g, x, may_resize):
         y = hlo.concatenate(
             [y, g.operand(movement.replaced(y.shape, at, g.number(1, 2)), y.element)], at
         )
+    if may_resize and any(isinstance(y.shape[axis], int) for axis in dynamic):
+        # Regions may not give static extents that differ.
+        y = hlo.op("convert", lambda y: y, [y], declared(x, may_resize)[0])
     return y
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ... import window_ops
 from ...arithmetic import widen
-from ..exact import require
+from ..exact import bulk, require
 from .contraction import MAX_PRODUCTS, sum_of_products
 from .windows import count_windows, unfold_rows
 
@@ -16,7 +16,7 @@ def convolve(x, kernel, window, feature_groups, batch_groups):
     neutral = 1, 0, 0, 1, 1
     window = [[default, default, *each] for default, each in zip(neutral, window, strict=True)]
     rows = unfold_rows(x, x.dtype.type(0), [1, 1, *kernel.shape[2:]], *window)
-    require(rows.size * len(kernel) <= 4 * MAX_PRODUCTS * feature_groups)
+    require(bulk([*rows.shape, len(kernel)]) <= 4 * MAX_PRODUCTS * feature_groups)
     groups = feature_groups * batch_groups
     kernels = np.split(kernel.reshape(*kernel.shape[:2], rows.shape[-1]), groups)
     pairs = zip(np.split(rows, groups, int(feature_groups > 1)), kernels, strict=True)

@@ -5,7 +5,7 @@ import numpy as np
 from ... import hlo, ops
 from ...arithmetic import WHOLES
 from ...hlo import ALL_TYPES, scalar
-from ..exact import guard, require
+from ..exact import bulk, guard, require
 
 INDICES = ["i32"] * 12 + ["i64"] * 3 + WHOLES
 
@@ -150,7 +150,7 @@ def pad(g, x):
         return min(ops.padded(x.shape, *(given or edges))) >= 0
 
     def is_moderate(x, _, *given):
-        return np.prod(ops.padded(x.shape, *(given or edges)), dtype=float) < 2e5
+        return bulk(ops.padded(x.shape, *(given or edges))) < 2e5
 
     return guard(guard(result, has_extents), is_moderate)
 

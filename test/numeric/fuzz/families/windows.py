@@ -7,7 +7,7 @@ import numpy as np
 from ... import hlo, ops, window_ops
 from ...arithmetic import REALS, WHOLES, widen
 from ...hlo import Tensor
-from ..exact import require
+from ..exact import bulk, require
 from .indexing import apply_updates
 from .reducers import draw_plain, draw_reducer
 
@@ -31,7 +31,7 @@ def unfold(x, fill, sizes, strides, lows, highs, base_dilations, dilations):
     counts = list(
         map(count_windows, x.shape, sizes, strides, lows, highs, base_dilations, dilations)
     )
-    require(math.prod(map(int, [*counts, *sizes])) <= MAX_READS)
+    require(bulk([*counts, *sizes]) <= MAX_READS)
     x = ops.pad_values(x, fill, lows, highs, np.subtract(base_dilations, 1))
     grid = np.indices([*counts, *sizes], sparse=True)
     steps = zip(grid[: x.ndim], strides, grid[x.ndim :], dilations, strict=True)
