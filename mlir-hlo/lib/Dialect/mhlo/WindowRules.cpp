@@ -220,7 +220,7 @@ static LogicalResult applyConvRule(Conv op, List padding,
       divide(lhs[dims.getInputFeatureDimension()], featureGroups, "C11",
              "input features"),
       {"C14", "as many input features in its kernel as in a group"});
-  Expr features = rhs[dims.getKernelOutputFeatureDimension()];
+  const Expr &features = rhs[dims.getKernelOutputFeatureDimension()];
   result[dims.getOutputFeatureDimension()] = features;
   divide(features, batchGroups * featureGroups,
          batchGroups == 1 ? "C16" : "C15", "output features");

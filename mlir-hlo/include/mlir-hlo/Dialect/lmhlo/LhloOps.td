@@ -9,8 +9,8 @@ def Lhlo_FusionOp : Lhlo_Op<"fusion", [IsolatedFromAbove, SingleBlock]> {
     The body's arguments are the tensors in the inputs, and what it returns is
     written to the outputs. Inside, `sK` is the K-th of the symbols.
 
-    A scatter that is `in_place` has its input's buffer as its output, and writes
-    only the updates.
+    Each output of a fusion that is `in_place` is also one of its inputs. A
+    scatter then writes only the updates.
 
     ```mlir
     lmhlo.fusion loop ins(%x : memref<?xf32>) outs(%y : memref<?xf32>)
