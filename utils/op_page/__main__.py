@@ -15,6 +15,8 @@ from .samples import INTERNAL, SAMPLES, Sample
 ROOT = Path(__file__).parents[2]
 PAGE = ROOT / "docs/ops.md"
 DEVICES = {"cpu": "cpu", "nvvm": "cuda", "rocdl": "rocm", "spirv": "vulkan"}
+# Each further architecture of a GPU would take as long again.
+TARGETS = {"cuda": "cuda:sm_90", "rocm": "rocm:gfx942"}
 GROUPS = {
     "i1": ["i1"],
     "signed": ["i4", "i8", "i16", "i32", "i64"],
@@ -112,7 +114,8 @@ def try_backend(args: argparse.Namespace, op: Op, device: str) -> str:
 
         def compiles(elements: list[str]) -> bool:
             source.write_text(op.write_program(elements))
-            command = [args.bin / "disc-compile", source, f"--target={device}", "-o", artifact]
+            target = TARGETS.get(device, device)
+            command = [args.bin / "disc-compile", source, f"--target={target}", "-o", artifact]
             return run(*command).returncode == 0
 
         if not compiles(op.elements):
