@@ -10,7 +10,7 @@ import disc
 from .hlo import Input
 from .linalg import LETTERS, cholesky, dominant, near, noise, triangular_solve
 from .program import cases, grid
-from .test_control_flow import PRELUDE, counted
+from .text import PRELUDE, counted
 
 SIZES = [*grid(b=[0, 3], n=[0, 1, 5], m=[0, 2]), *cases("b n m", (70, 17, 1), (1, 130, 67))]
 
