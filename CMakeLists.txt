@@ -13,6 +13,7 @@ add_compile_options(-Wall -Wextra -Wno-unused-parameter)
 enable_testing()
 
 # Lower layers first.
-foreach(layer runtime mlir-hlo disc-ral plugins backends tools python examples test utils/gpu_kit utils)
+foreach(layer runtime mlir-hlo disc-ral plugins backends tools python examples test
+    utils/gpu_kit utils/op_page utils)
   add_subdirectory(${layer})
 endforeach()

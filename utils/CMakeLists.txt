@@ -19,12 +19,3 @@ find_package(Python REQUIRED COMPONENTS Interpreter)
 add_test(NAME layers COMMAND Python::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/check-layers
   --links ${CMAKE_CURRENT_BINARY_DIR}/links.tsv)
 add_test(NAME utils COMMAND Python::Interpreter -m pytest ${PROJECT_SOURCE_DIR}/test/utils)
-
-include(${PROJECT_SOURCE_DIR}/cmake/DiscCompiler.cmake)
-set(op_page Python::Interpreter -m op_page --bin $<TARGET_FILE_DIR:disc-compile>
-  --tblgen ${LLVM_TOOLS_BINARY_DIR}/llvm-tblgen --include ${MLIR_INCLUDE_DIRS}
-  --backends ${DISC_ENABLED_BACKENDS})
-add_custom_target(op-page COMMAND ${op_page} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-list(TRANSFORM DISC_ENABLED_BACKENDS PREPEND disc-backend- OUTPUT_VARIABLE plugins)
-add_dependencies(op-page disc-compile disc-opt ${plugins})
-add_test(NAME op-page COMMAND ${op_page} --check WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
