@@ -6,15 +6,17 @@
 
 namespace mlir::disc {
 
-static std::vector<std::unique_ptr<Backend>> &getBackends() {
+static std::vector<std::unique_ptr<Backend>> &getStorage() {
   static std::vector<std::unique_ptr<Backend>> backends;
   return backends;
 }
 
 void registerBackend(std::unique_ptr<Backend> backend) {
   registerBackendPipeline(*backend);
-  getBackends().push_back(std::move(backend));
+  getStorage().push_back(std::move(backend));
 }
+
+ArrayRef<std::unique_ptr<Backend>> getBackends() { return getStorage(); }
 
 static SetVector<StringRef> getDevices() {
   SetVector<StringRef> devices;

@@ -26,11 +26,26 @@ def Ral_Dialect : Dialect {
 def Ral_ContextType : TypeDef<Ral_Dialect, "Context"> {
   let mnemonic = "context";
   let summary = "the state of one call of a model";
+  let description = [{
+    It is the one argument of an entry, and the first operand of each op of this
+    dialect.
+
+    ```mlir
+    func.func @main(%context: !disc_ral.context)
+    ```
+  }];
 }
 
 def Ral_HostMemoryAttr : AttrDef<Ral_Dialect, "HostMemory"> {
   let mnemonic = "host";
   let summary = "The memory space of buffers that host code may read";
+  let description = [{
+    A buffer with no memory space is on the device.
+
+    ```mlir
+    memref<2xi64, #disc_ral.host>
+    ```
+  }];
 }
 
 def Ral_Buffer : ConfinedType<AnyMemRef,

@@ -61,10 +61,16 @@ public:
   /// the backend picks its default. An error should list the valid names.
   virtual llvm::Expected<std::unique_ptr<Target>>
   createTarget(StringRef architecture) const = 0;
+
+  /// Adds the dialects that only this backend's kernels hold, so that the IR of
+  /// a late stage can be read back.
+  virtual void registerDialects(DialectRegistry &registry) const {}
 };
 
 /// Makes `backend` available to `--target`, and as `--disc-NAME-pipeline`.
 void registerBackend(std::unique_ptr<Backend> backend);
+
+ArrayRef<std::unique_ptr<Backend>> getBackends();
 
 /// Gives the backend for `device`, or an error that lists those loaded.
 llvm::Expected<const Backend &> findBackend(StringRef device);

@@ -99,6 +99,14 @@ def Hlo_Dim : DefaultValuedParameter<"int64_t", "0">;
 
 def Hlo_DotDimensionNumbersAttr : Hlo_StructAttr<"DotDimensionNumbers", "dot"> {
   let summary = "The dimensions that a contraction pairs up";
+  let description = [{
+    The result has the batching dimensions, then the free ones of the left
+    operand, then those of the right. An empty list may be left out.
+
+    ```mlir
+    #mhlo.dot<lhs_contracting_dimensions = [1], rhs_contracting_dimensions = [0]>
+    ```
+  }];
   let parameters = (ins
     Hlo_Dims:$lhs_batching_dimensions, Hlo_Dims:$rhs_batching_dimensions,
     Hlo_Dims:$lhs_contracting_dimensions, Hlo_Dims:$rhs_contracting_dimensions);
@@ -106,6 +114,15 @@ def Hlo_DotDimensionNumbersAttr : Hlo_StructAttr<"DotDimensionNumbers", "dot"> {
 
 def Hlo_DotAlgorithmAttr : Hlo_StructAttr<"DotAlgorithm", "dot_algorithm"> {
   let summary = "The least precision that a contraction may compute with";
+  let description = [{
+    The fields are those of `algorithm` in StableHLO's `dot_general`.
+
+    ```mlir
+    #mhlo.dot_algorithm<lhs_precision_type = f32, rhs_precision_type = f32,
+        accumulation_type = f32, lhs_component_count = 1, rhs_component_count = 1,
+        num_primitive_operations = 1, allow_imprecise_accumulation = false>
+    ```
+  }];
   let parameters = (ins
     "Type":$lhs_precision_type, "Type":$rhs_precision_type,
     "Type":$accumulation_type, "int64_t":$lhs_component_count,
@@ -155,6 +172,14 @@ def Hlo_ConvDimensionNumbersAttr
 def Hlo_GatherDimensionNumbersAttr
     : Hlo_StructAttr<"GatherDimensionNumbers", "gather"> {
   let summary = "How a gather's indices and slices map to dimensions";
+  let description = [{
+    A list that is left out is empty. This one takes rows of a matrix:
+
+    ```mlir
+    #mhlo.gather<offset_dims = [1], collapsed_slice_dims = [0],
+        start_index_map = [0], index_vector_dim = 1>
+    ```
+  }];
   let parameters = (ins
     Hlo_Dims:$offset_dims, Hlo_Dims:$collapsed_slice_dims,
     Hlo_Dims:$operand_batching_dims, Hlo_Dims:$start_indices_batching_dims,
@@ -164,6 +189,14 @@ def Hlo_GatherDimensionNumbersAttr
 def Hlo_ScatterDimensionNumbersAttr
     : Hlo_StructAttr<"ScatterDimensionNumbers", "scatter"> {
   let summary = "How a scatter's indices and windows map to dimensions";
+  let description = [{
+    A list that is left out is empty. This one updates rows of a matrix:
+
+    ```mlir
+    #mhlo.scatter<update_window_dims = [1], inserted_window_dims = [0],
+        scatter_dims_to_operand_dims = [0], index_vector_dim = 1>
+    ```
+  }];
   let parameters = (ins
     Hlo_Dims:$update_window_dims, Hlo_Dims:$inserted_window_dims,
     Hlo_Dims:$input_batching_dims, Hlo_Dims:$scatter_indices_batching_dims,
@@ -177,6 +210,13 @@ def Hlo_ScatterDimensionNumbersAttr
 def Hlo_CalleeAttr : AttrDef<Mhlo_Dialect, "Callee"> {
   let mnemonic = "callee";
   let summary = "A function of a library, with options that are integers";
+  let description = [{
+    The runtime finds the library and the function by these names.
+
+    ```mlir
+    #mhlo.callee<"lapack", "cholesky", {uplo = 85}>
+    ```
+  }];
   let parameters = (ins StringRefParameter<>:$library,
                         StringRefParameter<>:$function,
                         "DictionaryAttr":$options);
@@ -191,12 +231,27 @@ def Hlo_CalleeAttr : AttrDef<Mhlo_Dialect, "Callee"> {
 def Hlo_OutputOperandAliasAttr
     : Hlo_StructAttr<"OutputOperandAlias", "output_operand_alias"> {
   let summary = "Says that a result of a custom call may overwrite an operand";
+  let description = [{
+    The lists of indices lead into tuples, and are left out for a tensor.
+
+    ```mlir
+    #mhlo.output_operand_alias<operand_index = 1>
+    ```
+  }];
   let parameters = (ins Hlo_Dims:$output_tuple_indices, "int64_t":$operand_index,
                         Hlo_Dims:$operand_tuple_indices);
 }
 
 def Hlo_ResultAccuracyAttr : Hlo_StructAttr<"ResultAccuracy", "result_accuracy"> {
   let summary = "The error that a function is allowed";
+  let description = [{
+    The mode `TOLERANCE` needs one of the three tolerances, and the other modes
+    take none.
+
+    ```mlir
+    #mhlo.result_accuracy<ulps = 4, mode = #mhlo.result_accuracy_mode<TOLERANCE>>
+    ```
+  }];
   let parameters = (ins
     OptionalParameter<"FloatAttr">:$atol, OptionalParameter<"FloatAttr">:$rtol,
     DefaultValuedParameter<"int64_t", "0">:$ulps,
@@ -233,6 +288,14 @@ def Hlo_Exprs : AttrParameter<"::mlir::hlo::Shape", "expressions",
 def Hlo_ExprAttr : AttrDef<Mhlo_Dialect, "Expr"> {
   let mnemonic = "expr";
   let summary = "An integer expression over symbols";
+  let description = [{
+    It is a polynomial over symbols, `floordiv`, `min` and `max`. Parsing brings
+    it to a normal form, so it may print in another order.
+
+    ```mlir
+    #mhlo.expr<2*s0 + floordiv(s1, 4) - 1>
+    ```
+  }];
   let parameters = (ins AttrParameter<"::mlir::hlo::Expr", "expression",
                                       "const ::mlir::hlo::Expr &">:$value);
   let hasCustomAssemblyFormat = 1;
@@ -245,6 +308,13 @@ def Hlo_ExprAttr : AttrDef<Mhlo_Dialect, "Expr"> {
 def Hlo_ExprListAttr : AttrDef<Mhlo_Dialect, "ExprList"> {
   let mnemonic = "exprs";
   let summary = "A list of integer expressions over symbols";
+  let description = [{
+    Each is written as in `#mhlo.expr`.
+
+    ```mlir
+    #mhlo.exprs<[s0*s1, 8]>
+    ```
+  }];
   let parameters = (ins Hlo_Exprs:$values);
   let assemblyFormat = "`<` $values `>`";
   let returnType = "::llvm::ArrayRef<::mlir::hlo::Expr>";
@@ -257,6 +327,10 @@ def Hlo_ExprListAttr : AttrDef<Mhlo_Dialect, "ExprList"> {
 
 def Hlo_WindowAttr : Hlo_StructAttr<"Window", "window"> {
   let summary = "The attributes of a `reduce_window`, as expressions";
+  let description = [{
+    Import gives it to an op whose window is known only at run time. `padding`
+    has a low and a high amount for each dimension.
+  }];
   let parameters = (ins
     "ExprListAttr":$sizes, "ExprListAttr":$strides,
     "ExprListAttr":$base_dilations, "ExprListAttr":$window_dilations,
