@@ -38,6 +38,9 @@ add_subdirectory(lib/Dialect/lmhlo)
 add_subdirectory(include/mlir-hlo/Bufferize)
 add_subdirectory(lib/Bufferize)
 
+add_subdirectory(include/mlir-hlo/Raise)
+add_subdirectory(lib/Raise)
+
 add_subdirectory(tools)
 add_subdirectory(test)
 add_subdirectory(unittests)

@@ -8,6 +8,7 @@
 #include "mlir-hlo/Dialect/stablehlo/Spellings.h"
 #include "mlir-hlo/Emitter/Passes.h"
 #include "mlir-hlo/Import/Passes.h"
+#include "mlir-hlo/Raise/Passes.h"
 #include "mlir-hlo/Transforms/Passes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
@@ -39,6 +40,7 @@ void registerPasses() {
   registerDecomposePasses();
   registerEmitterPasses();
   registerImportPasses();
+  registerRaisePasses();
   registerHloTransformsPasses();
   PassPipelineRegistration<>("mhlo-import",
                              "Inlines a program and infers its symbolic shapes",
