@@ -4,6 +4,7 @@
 #include "mlir-hlo/Decompose/Passes.h"
 #include "mlir-hlo/Dialect/chlo/ChloOps.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
+#include "mlir/Dialect/Shape/IR/Shape.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 #include <cmath>

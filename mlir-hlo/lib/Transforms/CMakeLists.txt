@@ -2,6 +2,7 @@ target_sources(MlirHlo PRIVATE
   AccumulateUpdates.cpp
   AssignLayouts.cpp
   AttentionFusion.cpp
+  BroadcastPropagation.cpp
   ComputeOnHost.cpp
   ControlFlowToScf.cpp
   FormFma.cpp
@@ -9,6 +10,7 @@ target_sources(MlirHlo PRIVATE
   FusionPlan.cpp
   HoistInvariants.cpp
   HoistWeights.cpp
+  LegalizeGatherToTorchIndexSelect.cpp
   LowerConvolutions.cpp
   LowerWindows.cpp
   NormalizeContractions.cpp
@@ -17,6 +19,7 @@ target_sources(MlirHlo PRIVATE
   RegularGathers.cpp
   ScatterSliceUpdates.cpp
   Simplify.cpp
+  SinkConstantsToControlFlow.cpp
   SortKeys.cpp
   SortToArgsort.cpp
   SplitTransposedConvolutions.cpp

@@ -4,11 +4,14 @@
 include "mlir/Pass/PassBase.td"
 
 def LegalizeChloPass : Pass<"chlo-legalize-to-hlo"> {
-  let summary = "Replaces all chlo ops by mhlo ops";
+  let summary = "Replaces chlo ops by mhlo ops";
   let description = [{
-    Broadcasts become explicit. Where either of two dynamic extents may be 1,
-    that of the result is chosen at run time. A function becomes the `mhlo` op
-    of the same name, if there is one.
+    Broadcasts become explicit, and a function becomes the `mhlo` op of the same
+    name, if there is one. Ops that need the shape of an unranked tensor stay.
+
+    A broadcast is under a constraint unless it is proven valid: in each
+    dimension, the extents are 1, or equal, or one was broadcast from the other.
+    An operand that is proven to have the shape of the result is used as it is.
 
     ```mlir
     %z = chlo.broadcast_add %x, %y
@@ -16,12 +19,20 @@ def LegalizeChloPass : Pass<"chlo-legalize-to-hlo"> {
     ```
     becomes
     ```mlir
-    %n = mhlo.select %lengthOfYIsOne, %lengthOfX, %lengthOfY : ...
-    %a = mhlo.dynamic_broadcast_in_dim %x, %shapeOfN, dims = [0] : ...
-    %b = mhlo.dynamic_broadcast_in_dim %y, %shapeOfN, dims = [0] : ...
-    %z = mhlo.add %a, %b : tensor<?xf32>
+    %sx = shape.shape_of %x : tensor<?xf32> -> tensor<1xindex>
+    %sy = shape.shape_of %y : tensor<?xf32> -> tensor<1xindex>
+    %w = shape.cstr_broadcastable %sx, %sy : tensor<1xindex>, tensor<1xindex>
+    %z = shape.assuming %w -> (tensor<?xf32>) {
+      %s = shape.broadcast %sx, %sy : ...
+      %a = mhlo.dynamic_broadcast_in_dim %x, %s, dims = [0] : ...
+      %b = mhlo.dynamic_broadcast_in_dim %y, %s, dims = [0] : ...
+      %sum = mhlo.add %a, %b : tensor<?xf32>
+      shape.assuming_yield %sum : tensor<?xf32>
+    }
     ```
   }];
+  let dependentDialects = [
+    "arith::ArithDialect", "shape::ShapeDialect", "tensor::TensorDialect"];
 }
 
 def CallLibrariesPass : Pass<"mhlo-call-libraries", "func::FuncOp"> {

@@ -381,4 +381,78 @@ def FusionPass : Pass<"mhlo-fusion", "func::FuncOp"> {
   ];
 }
 
+def BroadcastPropagationPass
+    : Pass<"mhlo-broadcast-propagation", "func::FuncOp"> {
+  let summary = "Moves dynamic broadcasts up past elementwise ops";
+  let description = [{
+    Elementwise ops then meet with no broadcast between them, and can fuse. It
+    works on ranked tensors, a block at a time:
+
+    - The shape of a result is computed from the shapes of the operands.
+    - A broadcast moves past an elementwise op whose users are all broadcasts,
+      to at most four shapes. A broadcast of a broadcast becomes one.
+    - What the ops that go would have checked becomes a constraint, unless it is
+      proven.
+    - `shape.assuming` regions merge, unless a constraint needs a value from the
+      region before it, or would pass an op with side effects.
+
+    ```mlir
+    %e = mhlo.exponential %x : tensor<?xf32>
+    %y = mhlo.dynamic_broadcast_in_dim %e, %shape, dims = [1] : ...
+    ```
+    becomes
+    ```mlir
+    %b = mhlo.dynamic_broadcast_in_dim %x, %shape, dims = [1] : ...
+    %y = mhlo.exponential %b : tensor<?x?xf32>
+    ```
+  }];
+  let dependentDialects = ["arith::ArithDialect", "mhlo::MhloDialect",
+                           "shape::ShapeDialect", "tensor::TensorDialect"];
+}
+
+def SinkConstantsToControlFlowPass
+    : Pass<"mhlo-sink-constants-to-control-flow", "func::FuncOp"> {
+  let summary = "Gives the regions of `while`, `if`, `case` and `sort` their constants";
+  let description = [{
+    Each region gets its own copy of the constants that it uses from outside. A
+    constant that is left with no user goes.
+
+    ```mlir
+    %one = mhlo.constant dense<1> : tensor<i32>
+    %r = mhlo.while(%i = %start) ... do {
+      %next = mhlo.add %i, %one : tensor<i32>
+    ```
+    becomes
+    ```mlir
+    %r = mhlo.while(%i = %start) ... do {
+      %one = mhlo.constant dense<1> : tensor<i32>
+      %next = mhlo.add %i, %one : tensor<i32>
+    ```
+  }];
+}
+
+def LegalizeGatherToTorchIndexSelectPass
+    : Pass<"mhlo-legalize-gather-to-torch-index-select", "func::FuncOp"> {
+  let summary = "Makes a `torch_index_select` of a gather along one dimension";
+  let description = [{
+    It takes a `gather` or `dynamic_gather` whose slices are proven whole in all
+    other dimensions, and whose batching dimensions come first. Both ops clamp an
+    index that is out of range. A remark says why any other gather stays.
+
+    ```mlir
+    %rows = "mhlo.gather"(%table, %ids) <{
+      dimension_numbers = #mhlo.gather<offset_dims = [1],
+          collapsed_slice_dims = [0], start_index_map = [0],
+          index_vector_dim = 1>,
+      slice_sizes = array<i64: 1, 8>
+    }> : (tensor<100x8xf32>, tensor<?xi32>) -> tensor<?x8xf32>
+    ```
+    becomes
+    ```mlir
+    %rows = "mhlo.torch_index_select"(%table, %ids) <{dim = 0, batch_dims = 0}>
+        : (tensor<100x8xf32>, tensor<?xi32>) -> tensor<?x8xf32>
+    ```
+  }];
+}
+
 #endif // MLIR_HLO_TRANSFORMS_PASSES_TD

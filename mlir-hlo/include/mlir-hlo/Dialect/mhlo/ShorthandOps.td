@@ -56,7 +56,8 @@ def Hlo_TorchIndexSelectOp : Hlo_ShorthandOp<"torch_index_select",
     [AllElementTypesMatch<["operand", "result"]>]> {
   let summary = "Takes the slices along `dim` that the indices name";
   let description = [{
-    The first `batch_dims` dimensions of both operands run together.
+    The first `batch_dims` dimensions of both operands run together. An index
+    that is out of range is clamped, as a gather's is.
 
     ```mlir
     %y = "mhlo.torch_index_select"(%x, %ids) <{dim = 1, batch_dims = 0}>
