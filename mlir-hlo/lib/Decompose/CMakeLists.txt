@@ -11,6 +11,7 @@ target_sources(MlirHlo PRIVATE
   ImportLapackCalls.cpp
   DecomposeTopK.cpp
   LegalizeChlo.cpp
+  LegalizeShape.cpp
   LibraryCall.cpp
   Tensor.cpp)
 target_sources(MlirHlo PRIVATE

@@ -23,12 +23,6 @@ static LogicalResult checkSignature(func::FuncOp function) {
   return success();
 }
 
-static bool hasSymbols(func::FuncOp function) {
-  return llvm::any_of(
-      getOpsThroughControlFlow(function.front()),
-      llvm::IsaPred<SymbolOp, RequireOp, ShapeCastOp, FusionOp>);
-}
-
 /// Moves the assertions, and what they depend on, ahead of all else. The
 /// program's own message then wins over an inferred one for the same fact.
 static void hoistAssertions(Block &body) {
@@ -120,7 +114,7 @@ static LogicalResult analyzeAndMaterialize(func::FuncOp function) {
 static LogicalResult inferShapes(func::FuncOp function) {
   if (failed(checkSignature(function)))
     return failure();
-  if (!hasSymbols(function)) {
+  if (!hasSymbols(function.front())) {
     hoistAssertions(function.front());
     if (failed(checkHasNoSymbols(function)) ||
         failed(analyzeAndMaterialize(function)))

@@ -51,6 +51,34 @@ def CallLibrariesPass : Pass<"mhlo-call-libraries", "func::FuncOp"> {
   }];
 }
 
+def LegalizeShapePass : Pass<"shape-legalize-to-hlo", "ModuleOp"> {
+  let summary = "Replaces shape, tensor, arith, math and scf ops by mhlo ops";
+  let description = [{
+    A scalar becomes a tensor of rank 0, a shape one of rank 1, and `index`
+    becomes `i64`, in signatures too. Constraints and `cf.assert` become shape
+    assertions. The shape analysis then evaluates the arithmetic on extents, so
+    that no kernel computes it.
+
+    It needs ranked tensors, and shapes whose length follows from the ops that
+    make them. An op of another dialect stays if it needs no scalar or shape, and
+    so does a function that has symbolic shapes. Any other op is an error.
+
+    ```mlir
+    %n = tensor.dim %x, %c0 : tensor<?x4xf32>
+    %count = arith.muli %n, %c4 : index
+    %shape = tensor.from_elements %count : tensor<1xindex>
+    ```
+    becomes
+    ```mlir
+    %rows = mhlo.get_dimension_size %x, dim = 0 : ...
+    %n = mhlo.convert %rows : (tensor<i32>) -> tensor<i64>
+    %count = mhlo.multiply %n, %four : tensor<i64>
+    %shape = mhlo.reshape %count : (tensor<i64>) -> tensor<1xi64>
+    ```
+  }];
+  let dependentDialects = ["mhlo::MhloDialect"];
+}
+
 def ImportLapackCallsPass : Pass<"mhlo-import-lapack-calls", "func::FuncOp"> {
   let summary = "Makes library calls of JAX's custom calls of linear algebra";
   let description = [{

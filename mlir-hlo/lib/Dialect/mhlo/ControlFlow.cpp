@@ -19,6 +19,12 @@ SmallVector<Operation *> getOpsThroughControlFlow(Block &block) {
   return ops;
 }
 
+bool hasSymbols(Block &block) {
+  return llvm::any_of(getOpsThroughControlFlow(block),
+                      llvm::IsaPred<mhlo::SymbolOp, mhlo::RequireOp,
+                                    mhlo::ShapeCastOp, mhlo::FusionOp>);
+}
+
 void eraseDeadOps(Block &block) {
   SmallVector<Operation *> ops = getOpsThroughControlFlow(block);
   for (Operation *op : llvm::reverse(ops))

@@ -15,6 +15,9 @@ bool isControlFlow(Operation *op);
 /// that it holds.
 SmallVector<Operation *> getOpsThroughControlFlow(Block &block);
 
+/// Whether any of them shows that the shape analysis has run.
+bool hasSymbols(Block &block);
+
 /// Erases those of them that have no use and no effect.
 void eraseDeadOps(Block &block);
 
