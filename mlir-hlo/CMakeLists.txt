@@ -41,6 +41,9 @@ add_subdirectory(lib/Bufferize)
 add_subdirectory(include/mlir-hlo/Raise)
 add_subdirectory(lib/Raise)
 
+add_subdirectory(include/mlir-hlo/Linalg)
+add_subdirectory(lib/Linalg)
+
 add_subdirectory(tools)
 add_subdirectory(test)
 add_subdirectory(unittests)

@@ -8,12 +8,15 @@
 #include "mlir-hlo/Dialect/stablehlo/Spellings.h"
 #include "mlir-hlo/Emitter/Passes.h"
 #include "mlir-hlo/Import/Passes.h"
+#include "mlir-hlo/Linalg/Passes.h"
 #include "mlir-hlo/Raise/Passes.h"
 #include "mlir-hlo/Transforms/Passes.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Quant/IR/Quant.h"
@@ -29,6 +32,7 @@ void registerDialects(DialectRegistry &registry) {
                   memref::MemRefDialect, scf::SCFDialect, tensor::TensorDialect,
                   vector::VectorDialect>();
   registry.insert<cf::ControlFlowDialect, shape::ShapeDialect>();
+  registry.insert<affine::AffineDialect, linalg::LinalgDialect>();
   func::registerInlinerExtension(registry);
   registry.insert<chlo::ChloDialect>();
   registry.insert<lmhlo::LmhloDialect>();
@@ -43,6 +47,7 @@ void registerPasses() {
   registerDecomposePasses();
   registerEmitterPasses();
   registerImportPasses();
+  registerHloLinalgPasses();
   registerRaisePasses();
   registerHloTransformsPasses();
   PassPipelineRegistration<>("mhlo-import",

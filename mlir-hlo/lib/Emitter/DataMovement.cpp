@@ -181,8 +181,6 @@ Value ElementEmitter::emitEmbedded(Operation *op, ArrayRef<Expr> starts,
 // Indices that are data
 //===----------------------------------------------------------------------===//
 
-/// Gives an element as an index. A huge one becomes one that is still outside
-/// any tensor, but to which an offset can be added.
 Value ElementEmitter::emitDataAsIndex(Value tensor, ArrayRef<Expr> index) {
   constexpr int64_t kFarOutside = int64_t{1} << 61;
   Value value = emit(tensor, index);
@@ -204,7 +202,9 @@ Value ElementEmitter::emitDataAsIndex(Value tensor, ArrayRef<Expr> index) {
 }
 
 Expr ElementEmitter::emitClampedStart(Value tensor, ArrayRef<Expr> index,
-                                      const Expr &last) {
+                                      const Expr &extent, const Expr &size,
+                                      const Expr &stride) {
+  Expr last = extent - 1 - (size - 1) * stride;
   if (last == 0)
     return 0;
   Expr start = indices.bind(emitDataAsIndex(tensor, index));
@@ -218,8 +218,7 @@ Value ElementEmitter::emitDynamicSlice(mhlo::DynamicSliceOp op,
   Index inner;
   for (auto [dim, start] : llvm::enumerate(op.getStartIndices())) {
     int64_t stride = op.getStrides() ? (*op.getStrides())[dim] : 1;
-    Expr span = (sizes[dim] - 1) * stride + 1;
-    inner.push_back(emitClampedStart(start, {}, from[dim] - span) +
+    inner.push_back(emitClampedStart(start, {}, from[dim], sizes[dim], stride) +
                     index[dim] * stride);
   }
   return emit(op.getOperand(), inner);
@@ -232,7 +231,7 @@ Value ElementEmitter::emitDynamicUpdateSlice(mhlo::DynamicUpdateSliceOp op,
   Index inner;
   for (auto [dim, start] : llvm::enumerate(op.getStartIndices()))
     inner.push_back(index[dim] -
-                    emitClampedStart(start, {}, shape[dim] - sizes[dim]));
+                    emitClampedStart(start, {}, shape[dim], sizes[dim]));
   return emitIf(
       emitIsInside(inner, sizes), [&] { return emit(op.getUpdate(), inner); },
       emit(op.getOperand(), index));
@@ -247,7 +246,7 @@ Value ElementEmitter::emitGather(mhlo::GatherOp op, ArrayRef<Expr> index) {
   for (auto [component, dim] : llvm::enumerate(dims.getStartIndexMap()))
     inner[dim] += emitClampedStart(windows.starts,
                                    windows.getStartsIndex(index, component),
-                                   shape[dim] - sizes[dim]);
+                                   shape[dim], sizes[dim]);
   return emit(op.getOperand(), inner);
 }
 

@@ -54,6 +54,15 @@ public:
   Value load(Value buffer, Type type, ArrayRef<Expr> index);
   void store(Value element, Value buffer, Type type, ArrayRef<Expr> index);
 
+  /// Gives an element as an index. A huge one becomes one that is still outside
+  /// any tensor, but to which an offset can be added.
+  Value emitDataAsIndex(Value tensor, ArrayRef<Expr> index);
+
+  /// Gives an element as the nearest start from which `size` elements, `stride`
+  /// apart, fit in `extent`.
+  Expr emitClampedStart(Value tensor, ArrayRef<Expr> index, const Expr &extent,
+                        const Expr &size, const Expr &stride = 1);
+
   /// Calls `apply` with the index in the results at which the update of
   /// `scatter` at `index` lands, unless that is outside them.
   void forScatterTarget(mhlo::ScatterOp scatter, ArrayRef<Expr> index,
@@ -106,8 +115,6 @@ private:
   Value emitDynamicUpdateSlice(mhlo::DynamicUpdateSliceOp op,
                                ArrayRef<Expr> index);
   Value emitGather(mhlo::GatherOp op, ArrayRef<Expr> index);
-  Value emitDataAsIndex(Value tensor, ArrayRef<Expr> index);
-  Expr emitClampedStart(Value tensor, ArrayRef<Expr> index, const Expr &last);
   Value emitAll(ArrayRef<Value> conditions);
   Value emitIsInside(ArrayRef<Expr> index, ArrayRef<Expr> shape);
   Value emitIf(Value condition, function_ref<Value()> body,

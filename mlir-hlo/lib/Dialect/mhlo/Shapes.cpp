@@ -82,13 +82,17 @@ Shape getStorageShape(Type type) {
                  });
 }
 
+Shape getStorageIndex(Type type, ArrayRef<Expr> index) {
+  return arrange(Shape(index), getLayout(type),
+                 [](const Expr &at, int64_t size) {
+                   return std::pair(floorDiv(at, size), mod(at, size));
+                 });
+}
+
 Expr getStorageOffset(Type type, ArrayRef<Expr> index) {
-  Shape stored =
-      arrange(Shape(index), getLayout(type), [](const Expr &at, int64_t size) {
-        return std::pair(floorDiv(at, size), mod(at, size));
-      });
   Expr offset;
-  for (auto [at, extent] : llvm::zip_equal(stored, getStorageShape(type)))
+  for (auto [at, extent] :
+       llvm::zip_equal(getStorageIndex(type, index), getStorageShape(type)))
     offset = offset * extent + at;
   return offset;
 }

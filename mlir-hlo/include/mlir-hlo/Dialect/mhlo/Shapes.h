@@ -39,7 +39,9 @@ RankedTensorType dropLayout(Type type);
 /// The shape of the row-major buffer that holds the tensor: the number of
 /// blocks along each dimension, in the layout's order, then the block sizes.
 Shape getStorageShape(Type type);
-/// The position in that buffer, in elements, of the element at `index`.
+/// Where the element at `index` is in that buffer: its coordinates, and its
+/// position in elements.
+Shape getStorageIndex(Type type, ArrayRef<Expr> index);
 Expr getStorageOffset(Type type, ArrayRef<Expr> index);
 
 /// What the symbols and requirements before `op` establish. For a function,

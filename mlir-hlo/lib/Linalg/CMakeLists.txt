@@ -1,0 +1,1 @@
+target_sources(MlirHlo PRIVATE LegalizeToLinalg.cpp)
