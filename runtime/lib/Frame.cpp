@@ -44,6 +44,7 @@ Frame::Frame(const Resources &resources)
       .fail = callFromHost<&Frame::fail>,
       .call = callFromHost<&Frame::callLibrary>};
   api = &kApi;
+  rng_counter = &resources.rngCounter;
 }
 
 void Frame::run(disc_ral_entry entry, std::span<const disc_tensor> arguments) {

@@ -13,13 +13,14 @@
 
 namespace disc {
 
-/// What all runs of a model share. Nothing here changes during a run.
+/// What all runs of a model share. Only the counter changes during a run.
 struct Resources {
   const Device *device = nullptr;
   const Kernels *kernels = nullptr;
   /// Handles to device memory.
   std::vector<void *> constants, weights;
   std::vector<LibraryCall> calls;
+  mutable uint64_t rngCounter = 0;
 };
 
 /// The state of one run of host code. Subclasses say where outputs go.

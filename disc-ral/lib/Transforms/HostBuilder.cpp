@@ -48,14 +48,8 @@ Value HostBuilder::emitString(StringRef text) {
 }
 
 Value HostBuilder::emitRngCounterAddress() {
-  if (!state.rngCounter) {
-    InsertionGuard guard(*this);
-    setInsertionPoint(function);
-    state.rngCounter = LLVM::GlobalOp::create(
-        *this, getI64Type(), /*isConstant=*/false, LLVM::Linkage::Private,
-        "disc.rng_counter", getI64IntegerAttr(0));
-  }
-  return LLVM::AddressOfOp::create(*this, state.rngCounter);
+  return emitLoad(getPointerType(), function.getArgument(0),
+                  offsetof(disc_ral_context, rng_counter));
 }
 
 Value HostBuilder::emitAddress(Value base, size_t byteOffset) {

@@ -37,7 +37,6 @@ struct HostModuleState {
   /// The one stack area of each function, in which calls pass their arrays.
   DenseMap<Operation *, LLVM::AllocaOp> argumentAreas;
   unsigned messageCount = 0;
-  LLVM::GlobalOp rngCounter;
 };
 
 /// Emits code in place of one op.
@@ -51,7 +50,6 @@ public:
   Type getPointerType() { return getType<LLVM::LLVMPointerType>(); }
   Value emitConstant(int64_t value);
   Value emitString(StringRef text);
-  /// The counter is in the host code, of which each load has its own copy.
   Value emitRngCounterAddress();
   Value emitAddress(Value base, size_t byteOffset);
   Value emitLoad(Type type, Value base, size_t byteOffset);

@@ -1,8 +1,8 @@
 // What compiled host code sees of the runtime.
 //
-// Host code is a shared object that needs no symbol of the runtime: it reaches
-// RAL through the table in its context. Structs here only grow at the end, so
-// that an old artifact runs on a new runtime.
+// Host code needs no symbol of the runtime, and has no state: it reaches RAL
+// through the table in its context. Structs here only grow at the end, so that
+// an old artifact runs on a new runtime.
 
 #ifndef DISC_ABI_RAL_H
 #define DISC_ABI_RAL_H
@@ -29,6 +29,9 @@ typedef struct disc_ral_context {
   /// Set by the first RAL call that fails. Later calls do nothing, and give
   /// null handles. Host code must test this before it reads a buffer itself.
   int64_t failed;
+  /// The state of `rng`, which all calls on one `disc_context` share. Host code
+  /// adds to it atomically.
+  uint64_t *rng_counter;
 } disc_ral_context;
 
 typedef void (*disc_ral_entry)(disc_ral_context *context);
