@@ -131,6 +131,15 @@ disc_status disc_artifact_load_memory(const void *data, size_t size,
   });
 }
 
+disc_status disc_artifact_load_linked(const disc_linked_model *model,
+                                      disc_artifact **artifact) {
+  return guard([&] {
+    requireNonNull(model, "model");
+    requireNonNull(artifact, "artifact");
+    *artifact = new disc_artifact{std::make_shared<Artifact>(*model)};
+  });
+}
+
 const disc_artifact_info *
 disc_artifact_get_info(const disc_artifact *artifact) {
   return artifact ? &artifact->shared->getInfo() : nullptr;

@@ -30,7 +30,7 @@ static std::string_view slice(std::string_view file, uint64_t offset,
 }
 
 /// Checks the file as a whole, and gives its manifest.
-static std::string_view findManifest(std::string_view file) {
+static std::string_view findManifest(std::string_view file, bool checksSum) {
   disc_artifact_header header{};
   if (!file.starts_with(DISC_ARTIFACT_MAGIC))
     throw badFormat("it is not a DISC artifact; disc-compile makes those");
@@ -46,23 +46,54 @@ static std::string_view findManifest(std::string_view file) {
         ": it has ", file.size(), " bytes, but should have ", header.file_size);
   std::string_view summed =
       file.substr(offsetof(disc_artifact_header, version));
-  if (XXH3_64bits(summed.data(), summed.size()) != header.checksum)
+  if (checksSum && XXH3_64bits(summed.data(), summed.size()) != header.checksum)
     throw badFormat("it is corrupt: its checksum does not match");
   return slice(file, header.manifest_offset, header.manifest_size);
 }
 
 Artifact::Artifact(const File &source, const std::string &name)
-    : file(source, name) {
+    : file(std::in_place, source, name), image(file->getBytes()) {
+  readImage(name);
+  info.size = image.size();
+  info.data = image.data();
+  // The checksum brought in every page.
+  releasePages();
+}
+
+Artifact::Artifact(const disc_linked_model &model) {
+  if (model.version != DISC_LINKED_VERSION)
+    throw badFormat("the linked model has interface version ", model.version,
+                    ", but this runtime needs version ", DISC_LINKED_VERSION);
+  if (model.size < sizeof model)
+    throw badFormat("the linked model is corrupt: it is too small");
+  image = {static_cast<const char *>(model.image), model.image_size};
+  readImage(model.name);
+  if (model.target_count != code.size())
+    throw badFormat("cannot load '", model.name, "': it has code for ",
+                    pluralize(model.target_count, "target"),
+                    ", but its manifest has ", code.size());
+  for (size_t index = 0; index < code.size(); ++index)
+    code[index].linked = model.targets[index];
+}
+
+void Artifact::releasePages() const {
+  // The pages of a linked model belong to the program.
+  if (file)
+    file->releasePages();
+}
+
+void Artifact::readImage(const std::string &name) {
   try {
-    readManifest(json::parse(findManifest(file.getBytes())));
+    // A linked model is as safe from damage as the program around it, and to
+    // sum it would read constants that may never be used.
+    readManifest(
+        json::parse(findManifest(image, /*checksSum=*/file.has_value())));
   } catch (const Error &error) {
     throw badFormat("cannot load '", name, "': ", error.what());
   } catch (const json::exception &error) {
     throw badFormat("cannot load '", name,
                     "': its manifest is invalid: ", error.what());
   }
-  // The checksum brought in every page.
-  releasePages();
 }
 
 void Artifact::readManifest(const json &manifest) {
@@ -81,8 +112,8 @@ void Artifact::readManifest(const json &manifest) {
           .outputs = outputs.data(),
           .target_count = targets.size(),
           .targets = targets.data(),
-          .size = file.getBytes().size(),
-          .data = file.getBytes().data()};
+          .size = 0,
+          .data = nullptr};
 }
 
 std::vector<disc_parameter> Artifact::readParameters(const json &list) {
@@ -135,7 +166,7 @@ std::string_view Artifact::readBlob(const json &blob) const {
   auto [offset, size] = blob.get<std::pair<uint64_t, uint64_t>>();
   if (offset % DISC_ARTIFACT_ALIGNMENT != 0)
     throw badFormat("it is corrupt: a part is not aligned");
-  return slice(file.getBytes(), offset, size);
+  return slice(image, offset, size);
 }
 
 const char *Artifact::readString(const json &text) {

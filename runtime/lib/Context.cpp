@@ -75,15 +75,26 @@ void Context::loadTarget(size_t index) {
   resources.calls =
       std::vector<LibraryCall>(code.calls.begin(), code.calls.end());
   resources.kernels = &kernels.emplace(
-      *device, disc_driver_binary{target.architecture, code.kernels.data(),
-                                  std::ssize(code.kernels),
-                                  static_cast<int64_t>(target.kernel_count),
-                                  target.kernel_names});
-  entry = hostCode.emplace("disc-host-code", code.host)
-              .find<disc_ral_entry>(DISC_RAL_MAIN_SYMBOL);
+      *device,
+      disc_driver_binary{
+          target.architecture, code.kernels.data(), std::ssize(code.kernels),
+          static_cast<int64_t>(target.kernel_count), target.kernel_names,
+          code.linked ? code.linked->kernels : nullptr});
+  findEntries(code);
   if (!entry)
     throw Error(DISC_BAD_FORMAT, "the model has no " DISC_RAL_MAIN_SYMBOL);
   info.target = &target;
+}
+
+void Context::findEntries(const TargetCode &code) {
+  if (code.linked) {
+    entry = code.linked->entry;
+    initializer = code.linked->initializer;
+    return;
+  }
+  hostCode.emplace("disc-host-code", code.host);
+  entry = hostCode->find<disc_ral_entry>(DISC_RAL_MAIN_SYMBOL);
+  initializer = hostCode->find<disc_ral_entry>(DISC_RAL_INIT_SYMBOL);
 }
 
 void Context::placeConstants() {
@@ -106,7 +117,7 @@ void Context::prepareWeights(const disc_context_options &options) {
   const disc_artifact_info &model = artifact->getInfo();
   Weights weights({model.weights, model.weight_count}, options,
                   device->getName());
-  if (auto initializer = hostCode->find<disc_ral_entry>(DISC_RAL_INIT_SYMBOL))
+  if (initializer)
     resources.weights = InitFrame(resources, lastingMemory)
                             .prepare(initializer, weights.getValues());
 }

@@ -30,6 +30,7 @@ private:
 
   void loadFirstRunnableTarget(const std::string &driver);
   void loadTarget(size_t index);
+  void findEntries(const TargetCode &code);
   void placeConstants();
   void prepareWeights(const disc_context_options &options);
 
@@ -37,7 +38,7 @@ private:
   SharedDevice::User device;
   std::optional<Kernels> kernels;
   std::optional<SharedObject> hostCode;
-  disc_ral_entry entry = nullptr;
+  disc_ral_entry entry = nullptr, initializer = nullptr;
   LastingMemory lastingMemory;
   Resources resources;
   disc_context_info info{};

@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <optional>
 #include <span>
 #include <unistd.h>
 #include <vector>
@@ -25,15 +26,20 @@ struct disc_driver_device {
 };
 
 struct disc_driver_kernels {
-  explicit disc_driver_kernels(const disc_driver_binary &binary)
-      : library("disc-kernels", {static_cast<const char *>(binary.data),
-                                 static_cast<size_t>(binary.bytes)}) {
+  explicit disc_driver_kernels(const disc_driver_binary &binary) {
+    if (const disc_cpu_kernel *linked = binary.linked_kernels) {
+      functions.assign(linked, linked + binary.kernel_count);
+      return;
+    }
+    library.emplace(
+        "disc-kernels",
+        std::string_view(static_cast<const char *>(binary.data), binary.bytes));
     for (const char *name : std::span(binary.kernel_names, binary.kernel_count))
-      if (!functions.emplace_back(library.find<disc_cpu_kernel>(name)))
+      if (!functions.emplace_back(library->find<disc_cpu_kernel>(name)))
         throw Error(DISC_BAD_FORMAT, "the model has no kernel '", name, "'");
   }
 
-  SharedObject library;
+  std::optional<SharedObject> library;
   std::vector<disc_cpu_kernel> functions;
 };
 

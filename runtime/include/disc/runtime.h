@@ -149,7 +149,7 @@ typedef struct disc_artifact_info {
   const disc_parameter *outputs;
   size_t target_count;
   const disc_target *targets;
-  /// The whole file.
+  /// The whole file. A linked model has none: these are then 0 and NULL.
   size_t size;
   const void *data;
 } disc_artifact_info;
@@ -160,6 +160,15 @@ disc_status disc_artifact_load_file(const char *path, disc_artifact **artifact);
 
 /// Loads a copy of the bytes of a `.disc` file.
 disc_status disc_artifact_load_memory(const void *data, size_t size,
+                                      disc_artifact **artifact);
+
+/// What an object file from `disc-compile --emit=object` exports.
+typedef struct disc_linked_model disc_linked_model;
+
+/// Makes an artifact of a model that is linked into the program, with no copy.
+/// If that is in a shared library, the library must stay loaded as long as the
+/// artifact or any context made from it.
+disc_status disc_artifact_load_linked(const disc_linked_model *model,
                                       disc_artifact **artifact);
 
 /// The result lasts as long as the artifact or any context made from it.

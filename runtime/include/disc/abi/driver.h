@@ -52,6 +52,9 @@ typedef struct disc_driver_binary {
   int64_t bytes;
   int64_t kernel_count;
   const char *const *kernel_names;
+  /// Where the kernels are linked into the program, `bytes` is 0 and this has
+  /// one for each name. Otherwise it is null.
+  const disc_cpu_kernel *linked_kernels;
 } disc_driver_binary;
 
 typedef struct disc_driver {
