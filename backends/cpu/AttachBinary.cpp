@@ -21,8 +21,8 @@ struct AttachBinaryPass : impl::AttachBinaryPassBase<AttachBinaryPass> {
         Architecture::find(architecture, kernels.getLoc());
     if (failed(target))
       return signalPassFailure();
-    FailureOr<std::string> binary = disc_ral::compileSharedObject(
-        kernels, target->getMachine(), {2, dumpPrefix});
+    FailureOr<std::string> binary =
+        disc_ral::compileObject(kernels, target->getMachine(), {2, dumpPrefix});
     if (failed(binary))
       return signalPassFailure();
     kernels->setAttr(disc_ral::kBinaryAttrName,

@@ -95,7 +95,7 @@ def ExportKernelsPass : Pass<"disc-cpu-export-kernels", "ModuleOp"> {
 }
 
 def AttachBinaryPass : Pass<"disc-cpu-attach-binary", "ModuleOp"> {
-  let summary = "Compiles the kernels to a shared object";
+  let summary = "Compiles the kernels to an object file";
   let description = [{
     Runs on the module `@kernels`, once that is in the LLVM dialect.
 

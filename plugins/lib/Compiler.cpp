@@ -98,9 +98,9 @@ Compilation::finish(const ChosenTarget &chosen) {
     compiled.kernelBinary = binary.str();
   compiled.calls = op->getAttrOfType<ArrayAttr>(disc_ral::kCallsAttrName);
 
-  FailureOr<std::string> code = disc_ral::compileSharedObject(
-      *module, compiled.hostMachine,
-      {kHostOptLevel, options.getDumpPath("host")});
+  FailureOr<std::string> code =
+      disc_ral::compileObject(*module, compiled.hostMachine,
+                              {kHostOptLevel, options.getDumpPath("host")});
   if (failed(code))
     return failure();
   compiled.hostCode = std::move(*code);

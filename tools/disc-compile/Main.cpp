@@ -1,6 +1,8 @@
-// disc-compile turns a StableHLO or MHLO program into a `.disc` artifact.
+// disc-compile turns a StableHLO or MHLO program into a `.disc` artifact, or
+// into an object file and its C header.
 
 #include "Diagnostics.h"
+#include "disc-ral/Target/Object.h"
 #include "disc/Plugins/Compiler.h"
 #include "disc/Plugins/Loading.h"
 #include "disc/Plugins/Registration.h"
@@ -15,6 +17,8 @@ using namespace mlir;
 namespace cl = llvm::cl;
 
 namespace {
+
+enum class OutputKind { Artifact, Object };
 
 struct Flags {
   cl::OptionCategory category{"Compiler options"};
@@ -46,6 +50,23 @@ struct Flags {
   cl::list<std::string> plugins{
       "load-pass-plugin", cl::desc("A plugin to load before those installed"),
       cl::value_desc("path"), cl::cat(category)};
+  cl::opt<OutputKind> emit{
+      "emit", cl::desc("What kind of file to write"),
+      cl::values(clEnumValN(OutputKind::Artifact, "artifact",
+                            "A .disc file to load (the default)"),
+                 clEnumValN(OutputKind::Object, "object",
+                            "An object file to link, and its C header")),
+      cl::cat(category)};
+  cl::opt<std::string> name{
+      "name",
+      cl::desc(
+          "What an object's C names start with; by default its file's name"),
+      cl::value_desc("identifier"), cl::cat(category)};
+  cl::opt<std::string> header{
+      "header",
+      cl::desc(
+          "Where an object's header goes; by default beside it, ending in .h"),
+      cl::value_desc("path"), cl::cat(category)};
 };
 
 } // namespace
@@ -75,6 +96,16 @@ static LogicalResult parseFlags(int argc, char **argv, Flags &flags) {
   return success();
 }
 
+/// Gives nothing unless an object is asked for.
+static llvm::Expected<std::optional<disc_ral::ObjectNames>>
+getObjectNames(const Flags &flags) {
+  if (flags.emit == OutputKind::Object)
+    return disc_ral::ObjectNames::get(flags.output, flags.header, flags.name);
+  if (!flags.name.empty() || !flags.header.empty())
+    return llvm::createStringError("--name and --header need --emit=object");
+  return std::nullopt;
+}
+
 static LogicalResult loadPlugins(const Flags &flags) {
   for (const std::string &path : flags.plugins)
     if (failed(report(disc::loadPlugin(path))))
@@ -83,6 +114,9 @@ static LogicalResult loadPlugins(const Flags &flags) {
 }
 
 static LogicalResult compileFile(const Flags &flags) {
+  std::optional<disc_ral::ObjectNames> object;
+  if (failed(report(getObjectNames(flags).moveInto(object))))
+    return failure();
   std::string problem;
   std::unique_ptr<llvm::MemoryBuffer> file =
       openInputFile(flags.input, &problem);
@@ -110,7 +144,9 @@ static LogicalResult compileFile(const Flags &flags) {
                      .dumpDir = flags.dumpDir});
   if (failed(artifact))
     return failure();
-  return report(disc_ral::writeArtifact(*artifact, flags.output));
+  return report(
+      object ? disc_ral::writeObject(std::move(*artifact), *object)
+             : disc_ral::writeArtifact(std::move(*artifact), flags.output));
 }
 
 int main(int argc, char **argv) {

@@ -1,10 +1,12 @@
 #include "disc-ral/Target/Artifact.h"
 
+#include "Linker.h"
 #include "disc-ral/Dialect/RalOps.h"
 #include "disc-ral/Target/Files.h"
 #include "disc/abi/artifact.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/xxhash.h"
 #include "llvm/TargetParser/Triple.h"
@@ -26,7 +28,7 @@ public:
   /// Gives the blob's `[offset, size]`.
   json::Array addBlob(StringRef blob);
   /// Appends the manifest, fills in the header, and gives the whole file.
-  StringRef finish(const json::Value &manifest);
+  std::string finish(const json::Value &manifest) &&;
 
 private:
   std::string bytes = std::string(sizeof(disc_artifact_header), '\0');
@@ -47,7 +49,7 @@ json::Array Image::addBlob(StringRef blob) {
   return json::Array{offset, blob.size()};
 }
 
-StringRef Image::finish(const json::Value &manifest) {
+std::string Image::finish(const json::Value &manifest) && {
   disc_artifact_header header{};
   std::memcpy(header.magic, DISC_ARTIFACT_MAGIC, sizeof(header.magic));
   header.version = DISC_ARTIFACT_VERSION;
@@ -60,7 +62,7 @@ StringRef Image::finish(const json::Value &manifest) {
   header.checksum = llvm::xxh3_64bits(
       StringRef(bytes).drop_front(offsetof(disc_artifact_header, version)));
   std::memcpy(bytes.data(), &header, sizeof(header));
-  return bytes;
+  return std::move(bytes);
 }
 
 /// Gives the elements as a buffer holds them, in `storage` if need be.
@@ -144,7 +146,7 @@ static json::Object addTarget(Image &image, const CompiledTarget &target) {
                     {"binary", image.addBlob(target.kernelBinary)}}}};
 }
 
-llvm::Error writeArtifact(const Artifact &artifact, StringRef path) {
+llvm::Expected<std::string> buildImage(const Artifact &artifact) {
   Image image;
   json::Array constants;
   for (ElementsAttr value : artifact.constants) {
@@ -158,13 +160,37 @@ llvm::Error writeArtifact(const Artifact &artifact, StringRef path) {
   for (const CompiledTarget &target : artifact.targets)
     targets.push_back(addTarget(image, target));
 
-  StringRef bytes = image.finish(
+  return std::move(image).finish(
       json::Object{{"inputs", describe(artifact.signature.inputs)},
                    {"weights", describe(artifact.signature.weights)},
                    {"outputs", describe(artifact.signature.outputs)},
                    {"constants", std::move(constants)},
                    {"targets", std::move(targets)}});
-  return writeFile(path, [&](raw_ostream &os) { os << bytes; });
+}
+
+bool CompiledTarget::hasHostKernels() const {
+  auto object = llvm::expectedToOptional(
+      llvm::object::ObjectFile::createObjectFile({kernelBinary, "kernels"}));
+  return object && (*object)->isRelocatableObject() &&
+         (*object)->getArch() == llvm::Triple(hostMachine.triple).getArch();
+}
+
+static llvm::Error linkCode(CompiledTarget &target) {
+  if (target.hasHostKernels())
+    if (llvm::Error error =
+            linkSharedObject(target.kernelBinary).moveInto(target.kernelBinary))
+      return error;
+  return linkSharedObject(target.hostCode).moveInto(target.hostCode);
+}
+
+llvm::Error writeArtifact(Artifact artifact, StringRef path) {
+  for (CompiledTarget &target : artifact.targets)
+    if (llvm::Error error = linkCode(target))
+      return error;
+  llvm::Expected<std::string> image = buildImage(artifact);
+  if (!image)
+    return image.takeError();
+  return writeFile(path, [&](raw_ostream &os) { os << *image; });
 }
 
 } // namespace mlir::disc_ral

@@ -1,4 +1,5 @@
-target_sources(DiscRal PRIVATE Artifact.cpp Files.cpp Linker.cpp NativeCode.cpp Signature.cpp)
+target_sources(DiscRal PRIVATE Artifact.cpp Files.cpp Header.cpp Linker.cpp NativeCode.cpp
+  Object.cpp ObjectTable.cpp Signature.cpp)
 
 find_package(LLD REQUIRED CONFIG PATHS ${LLVM_LIBRARY_DIR}/cmake/lld NO_DEFAULT_PATH)
 target_link_libraries(DiscRal PRIVATE lldELF)

@@ -7,18 +7,35 @@
 
 namespace mlir::disc_ral {
 
-llvm::Error writeFile(StringRef path, function_ref<void(raw_ostream &)> print) {
-  return llvm::writeToOutput(path, [&](raw_ostream &os) -> llvm::Error {
-    print(os);
-    os.flush();
-    // A stream that is destroyed with an error still set aborts the process.
-    auto *file = dynamic_cast<llvm::raw_fd_ostream *>(&os);
-    if (!file || !file->has_error())
-      return llvm::Error::success();
-    std::error_code code = file->error();
-    file->clear_error();
-    return llvm::createFileError(path, code);
+static llvm::Error flush(raw_ostream &os, StringRef path) {
+  os.flush();
+  // A stream that is destroyed with an error still set aborts the process.
+  auto *file = dynamic_cast<llvm::raw_fd_ostream *>(&os);
+  if (!file || !file->has_error())
+    return llvm::Error::success();
+  std::error_code code = file->error();
+  file->clear_error();
+  return llvm::createFileError(path, code);
+}
+
+llvm::Error writeFiles(ArrayRef<OutputFile> files) {
+  if (files.empty())
+    return llvm::Error::success();
+  const OutputFile &first = files.front();
+  // The rename would find this only once the other files are in place.
+  if (first.path != "-" && llvm::sys::fs::is_directory(first.path))
+    return llvm::createFileError(
+        first.path, std::make_error_code(std::errc::is_a_directory));
+  return llvm::writeToOutput(first.path, [&](raw_ostream &os) {
+    first.print(os);
+    if (llvm::Error error = flush(os, first.path))
+      return error;
+    return writeFiles(files.drop_front());
   });
+}
+
+llvm::Error writeFile(StringRef path, function_ref<void(raw_ostream &)> print) {
+  return writeFiles({{path, print}});
 }
 
 llvm::Expected<std::string>

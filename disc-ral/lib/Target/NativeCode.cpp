@@ -101,8 +101,8 @@ generateAssembly(llvm::Module &module, llvm::TargetMachine &target) {
 }
 
 static llvm::Expected<std::string>
-generateSharedObject(llvm::Module &module, llvm::TargetMachine &target,
-                     const std::string &dumpPrefix) {
+generateObject(llvm::Module &module, llvm::TargetMachine &target,
+               const std::string &dumpPrefix) {
   if (!dumpPrefix.empty()) {
     auto assembly = generateAssembly(*llvm::CloneModule(module), target);
     if (!assembly)
@@ -111,11 +111,7 @@ generateSharedObject(llvm::Module &module, llvm::TargetMachine &target,
             dumpPrefix + ".s", [&](raw_ostream &os) { os << *assembly; }))
       return error;
   }
-  llvm::Expected<std::string> object =
-      generateCode(module, target, llvm::CodeGenFileType::ObjectFile);
-  if (!object)
-    return object.takeError();
-  return linkSharedObject(*object);
+  return generateCode(module, target, llvm::CodeGenFileType::ObjectFile);
 }
 
 using Generator = function_ref<llvm::Expected<std::string>(
@@ -157,20 +153,39 @@ static FailureOr<std::string> compile(Operation *module, const Machine &machine,
   return std::move(*code);
 }
 
+FailureOr<std::string> compileObject(Operation *module, const Machine &machine,
+                                     const NativeCodeOptions &options) {
+  return compile(module, machine, options,
+                 [&](llvm::Module &code, llvm::TargetMachine &target) {
+                   return generateObject(code, target, options.dumpPrefix);
+                 });
+}
+
 FailureOr<std::string> compileSharedObject(Operation *module,
                                            const Machine &machine,
                                            const NativeCodeOptions &options) {
-  return compile(module, machine, options,
-                 [&](llvm::Module &code, llvm::TargetMachine &target) {
-                   return generateSharedObject(code, target,
-                                               options.dumpPrefix);
-                 });
+  return compile(
+      module, machine, options,
+      [&](llvm::Module &code, llvm::TargetMachine &target) {
+        auto object = generateObject(code, target, options.dumpPrefix);
+        return object ? linkSharedObject(*object) : object.takeError();
+      });
 }
 
 FailureOr<std::string> compileAssembly(Operation *module,
                                        const Machine &machine,
                                        const NativeCodeOptions &options) {
   return compile(module, machine, options, generateAssembly);
+}
+
+llvm::Expected<std::string> compileData(llvm::Module &module,
+                                        const Machine &machine) {
+  auto target = createTargetMachine(machine, /*optLevel=*/0);
+  if (!target)
+    return target.takeError();
+  module.setDataLayout((*target)->createDataLayout());
+  setTarget(module, **target);
+  return generateObject(module, **target, /*dumpPrefix=*/"");
 }
 
 void registerNativeCodeDialects(DialectRegistry &registry) {

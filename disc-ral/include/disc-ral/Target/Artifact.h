@@ -11,10 +11,15 @@ namespace mlir::disc_ral {
 
 /// A model's code for one device and architecture.
 struct CompiledTarget {
+  /// Whether `kernelBinary` is an object file for the host's own machine, which
+  /// is linked as host code is. Any other binary is data for a driver.
+  bool hasHostKernels() const;
+
   std::string device;
   std::string architecture;
   Machine hostMachine;
   std::vector<std::string> requiredCpuFeatures;
+  /// An object file.
   std::string hostCode;
   std::vector<std::string> kernelNames;
   std::string kernelBinary;
@@ -29,8 +34,12 @@ struct Artifact {
   std::vector<CompiledTarget> targets;
 };
 
-/// Writes the whole file or nothing. Equal blobs are stored once.
-llvm::Error writeArtifact(const Artifact &artifact, StringRef path);
+/// Gives the bytes of a `.disc` file, with the code stored as it is. Equal
+/// blobs are stored once.
+llvm::Expected<std::string> buildImage(const Artifact &artifact);
+
+/// Links the code into shared objects, and writes the whole file or nothing.
+llvm::Error writeArtifact(Artifact artifact, StringRef path);
 
 } // namespace mlir::disc_ral
 

@@ -10,6 +10,15 @@ namespace mlir::disc_ral {
 /// the process is killed, the old file stays whole.
 llvm::Error writeFile(StringRef path, function_ref<void(raw_ostream &)> print);
 
+struct OutputFile {
+  StringRef path;
+  function_ref<void(raw_ostream &)> print;
+};
+
+/// The same for files that belong together: none is replaced until all are
+/// written.
+llvm::Error writeFiles(ArrayRef<OutputFile> files);
+
 /// Puts `contents` in a temporary file, and gives what `rewrite` leaves there.
 /// This serves tools that take nothing but a path.
 llvm::Expected<std::string>

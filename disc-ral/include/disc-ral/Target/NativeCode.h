@@ -4,8 +4,13 @@
 #define DISC_RAL_TARGET_NATIVECODE_H
 
 #include "mlir/IR/BuiltinOps.h"
+#include "llvm/Support/Error.h"
 
 #include <string>
+
+namespace llvm {
+class Module;
+} // namespace llvm
 
 namespace mlir::disc_ral {
 
@@ -26,12 +31,16 @@ struct NativeCodeOptions {
   bool unrollsLoops = false;
 };
 
-/// Gives the bytes of a shared object that exports the module's external
-/// functions. Schedules choose their own vectors, so LLVM makes none, and it
-/// fuses no multiply into an add except in `llvm.fmuladd`.
+/// Gives the bytes of a position-independent object file that defines the
+/// module's external functions. Schedules choose their own vectors, so LLVM
+/// makes none, and it fuses no multiply into an add except in `llvm.fmuladd`.
 ///
 /// `module` is any symbol table, and is left with the machine's data layout.
 /// The context needs the translations that `registerNativeCodeDialects` adds.
+FailureOr<std::string> compileObject(Operation *module, const Machine &machine,
+                                     const NativeCodeOptions &options);
+
+/// The same, linked into a shared object.
 FailureOr<std::string> compileSharedObject(Operation *module,
                                            const Machine &machine,
                                            const NativeCodeOptions &options);
@@ -41,6 +50,10 @@ FailureOr<std::string> compileSharedObject(Operation *module,
 FailureOr<std::string> compileAssembly(Operation *module,
                                        const Machine &machine,
                                        const NativeCodeOptions &options);
+
+/// Gives the bytes of an object file for a module that holds only data.
+llvm::Expected<std::string> compileData(llvm::Module &module,
+                                        const Machine &machine);
 
 void registerNativeCodeDialects(DialectRegistry &registry);
 
