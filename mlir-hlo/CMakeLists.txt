@@ -25,6 +25,9 @@ add_subdirectory(lib/Dialect/chlo)
 add_subdirectory(include/mlir-hlo/Decompose)
 add_subdirectory(lib/Decompose)
 
+add_subdirectory(include/mlir-hlo/Unranked)
+add_subdirectory(lib/Unranked)
+
 add_subdirectory(include/mlir-hlo/Import)
 add_subdirectory(lib/Import)
 

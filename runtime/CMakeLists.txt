@@ -45,6 +45,7 @@ add_library(DiscRuntimeCore STATIC
   lib/OutputPool.cpp
   lib/Pool.cpp
   lib/SharedDevice.cpp
+  lib/Unranked.cpp
   lib/Weights.cpp)
 target_link_libraries(DiscRuntimeCore PUBLIC DiscRuntimeSupport nlohmann_json::nlohmann_json)
 

@@ -4,6 +4,7 @@ add_subdirectory(plugins/Inputs)
 add_subdirectory(drivers)
 add_subdirectory(numeric)
 add_subdirectory(python)
+add_subdirectory(toolbox)
 
 list(JOIN DISC_ENABLED_BACKENDS , backends)
 add_test(NAME disc-lit

@@ -11,6 +11,7 @@
 #include "mlir-hlo/Linalg/Passes.h"
 #include "mlir-hlo/Raise/Passes.h"
 #include "mlir-hlo/Transforms/Passes.h"
+#include "mlir-hlo/Unranked/Passes.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
@@ -50,6 +51,7 @@ void registerPasses() {
   registerHloLinalgPasses();
   registerRaisePasses();
   registerHloTransformsPasses();
+  registerUnrankedPasses();
   PassPipelineRegistration<>("mhlo-import",
                              "Inlines a program and infers its symbolic shapes",
                              buildImportPipeline);

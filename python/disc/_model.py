@@ -19,11 +19,11 @@ Weights: TypeAlias = Mapping[str, ArrayLike] | Sequence[ArrayLike] | StrPath
 
 
 class Parameter(NamedTuple):
-    """An input, weight or output of a model. A dynamic extent is None."""
+    """An input, weight or output of a model. A dynamic extent is None, as is an unranked shape."""
 
     name: str
     dtype: np.dtype[Any]
-    shape: tuple[int | None, ...]
+    shape: tuple[int | None, ...] | None
 
 
 class Model(Context):
@@ -91,7 +91,9 @@ class Model(Context):
             raise Error(f"cannot write '{path}': {error.strerror}") from error
 
 
-def _parameter(name: str, dtype: np.dtype[Any], extents: list[int]) -> Parameter:
+def _parameter(name: str, dtype: np.dtype[Any], extents: list[int] | None) -> Parameter:
+    if extents is None:
+        return Parameter(name, dtype, None)
     return Parameter(name, dtype, tuple(None if extent < 0 else extent for extent in extents))
 
 

@@ -4,7 +4,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-_Signature: TypeAlias = list[tuple[str, np.dtype[Any], list[int]]]
+_Signature: TypeAlias = list[tuple[str, np.dtype[Any], list[int] | None]]
 
 class Error(RuntimeError): ...
 

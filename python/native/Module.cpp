@@ -124,12 +124,15 @@ private:
 
 } // namespace
 
-/// Gives a name, a dtype and a list of extents for each parameter.
+/// Gives a name, a dtype and a list of extents for each parameter. One that is
+/// unranked has None for that list.
 static nb::list describe(const disc_parameter *parameters, size_t count) {
   nb::list list;
   for (auto [name, type, rank, dims] : std::span(parameters, count))
-    list.append(
-        nb::make_tuple(name, getDtype(type), std::vector(dims, dims + rank)));
+    list.append(nb::make_tuple(name, getDtype(type),
+                               rank == DISC_ANY_RANK
+                                   ? nb::none()
+                                   : nb::cast(std::vector(dims, dims + rank))));
   return list;
 }
 

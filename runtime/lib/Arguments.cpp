@@ -42,12 +42,15 @@ static Fault findFault(const disc_tensor &tensor) {
   return std::nullopt;
 }
 
-static Fault findMismatch(const disc_tensor &tensor,
-                          const disc_parameter &parameter,
-                          std::string_view device) {
-  if (tensor.type != parameter.type)
-    return concat("type ", getTypeInfo(tensor.type)->name,
-                  ", but the model takes ", getTypeInfo(parameter.type)->name);
+static Fault findShapeMismatch(const disc_tensor &tensor,
+                               const disc_parameter &parameter) {
+  if (parameter.rank == DISC_ANY_RANK) {
+    if (tensor.rank <= DISC_RAL_MAX_RANK)
+      return std::nullopt;
+    return concat("rank ", tensor.rank,
+                  ", but an unranked input may have at most ",
+                  static_cast<int>(DISC_RAL_MAX_RANK));
+  }
   std::span dims(tensor.dims, tensor.rank);
   std::span wanted(parameter.dims, parameter.rank);
   auto shapes = [&] {
@@ -61,6 +64,17 @@ static Fault findMismatch(const disc_tensor &tensor,
     if (wanted[i] != DISC_DYNAMIC && wanted[i] != dims[i])
       return concat("extent ", dims[i], " in dimension ", i,
                     ", but the model takes ", wanted[i], shapes());
+  return std::nullopt;
+}
+
+static Fault findMismatch(const disc_tensor &tensor,
+                          const disc_parameter &parameter,
+                          std::string_view device) {
+  if (tensor.type != parameter.type)
+    return concat("type ", getTypeInfo(tensor.type)->name,
+                  ", but the model takes ", getTypeInfo(parameter.type)->name);
+  if (Fault fault = findShapeMismatch(tensor, parameter))
+    return fault;
   if (tensor.device && tensor.device != device)
     return concat("its data on ", tensor.device, ", but the model runs on ",
                   device);

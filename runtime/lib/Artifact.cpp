@@ -123,10 +123,14 @@ std::vector<disc_parameter> Artifact::readParameters(const json &list) {
     std::optional<disc_type> type = findType(&TypeInfo::name, typeName);
     if (!type)
       throw badFormat("this runtime has no type '", typeName, "'");
+    const char *name = readString(parameter.at("name"));
+    if (parameter.at("shape").is_null()) {
+      parameters.push_back({name, *type, DISC_ANY_RANK, nullptr});
+      continue;
+    }
     const std::vector<int64_t> &shape =
         shapes.emplace_back(parameter.at("shape").get<std::vector<int64_t>>());
-    parameters.push_back(
-        {readString(parameter.at("name")), *type, shape.size(), shape.data()});
+    parameters.push_back({name, *type, shape.size(), shape.data()});
   }
   return parameters;
 }

@@ -7,28 +7,30 @@
 namespace disc {
 
 CallFrame::CallFrame(const Resources &resources, SharedDevice &device,
-                     std::span<const disc_parameter> signature)
-    : Frame(resources), device(device), signature(signature),
-      isSent(signature.size()) {}
+                     const disc_artifact_info &model)
+    : Frame(resources), device(device), arguments(model),
+      signature(arguments.getSignature()), isSent(signature.size()) {}
 
 void CallFrame::call(disc_ral_entry entry, const disc_call_options &options,
                      std::span<const disc_tensor> inputs,
                      std::span<disc_tensor> outputs) {
   areOutputsOnDevice = options.outputs_on_device != 0;
   try {
-    run(entry, inputs);
+    run(entry, arguments.split(inputs));
     checkAllSent();
   } catch (...) {
     reset();
     throw;
   }
+  std::span<disc_tensor> sent = arguments.getOutputs(outputs);
   std::erase_if(candidates, [&](const Candidate &candidate) {
     auto [output, index, isResult] = candidate;
     if (isResult)
-      outputs[index] =
+      sent[index] =
           output->getTensor(signature[index].type, signature[index].rank);
     return isResult;
   });
+  arguments.join(outputs);
   reset();
 }
 

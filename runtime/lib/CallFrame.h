@@ -3,6 +3,7 @@
 
 #include "lib/Frame.h"
 #include "lib/SharedDevice.h"
+#include "lib/Unranked.h"
 
 namespace disc {
 
@@ -10,7 +11,7 @@ namespace disc {
 class CallFrame final : public Frame {
 public:
   CallFrame(const Resources &resources, SharedDevice &device,
-            std::span<const disc_parameter> signature);
+            const disc_artifact_info &model);
 
   void call(disc_ral_entry entry, const disc_call_options &options,
             std::span<const disc_tensor> inputs,
@@ -35,6 +36,7 @@ private:
   void reset() noexcept;
 
   SharedDevice &device;
+  RankedArguments arguments;
   std::span<const disc_parameter> signature;
   std::vector<Candidate> candidates;
   std::vector<bool> isSent;

@@ -132,9 +132,8 @@ public:
       held.splice(held.end(), context.idleFrames, context.idleFrames.begin());
       return;
     }
-    const disc_artifact_info &model = context.artifact->getInfo();
     held.emplace_back(context.resources, *context.device,
-                      std::span(model.outputs, model.output_count));
+                      context.artifact->getInfo());
   }
 
   ~FrameLease() {

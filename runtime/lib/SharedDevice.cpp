@@ -64,6 +64,8 @@ disc_output *SharedDevice::allocateOutput(int64_t bytes, size_t rank,
                                           int64_t &callWeight) {
   checkAllocationSize(bytes);
   bool isApart = isOnDevice && !sharesHostMemory();
+  // The elements of an unranked output get their shape later.
+  rank = std::max<size_t>(rank, DISC_RAL_MAX_RANK);
   int64_t headerBytes = alignUp(
       static_cast<int64_t>(sizeof(disc_output) + rank * sizeof(int64_t)),
       kAlignment);

@@ -93,16 +93,22 @@ static llvm::Expected<StringRef> getBytes(ElementsAttr value,
   return storage;
 }
 
+static json::Value describeShape(TensorType type) {
+  if (!type.hasRank())
+    return nullptr;
+  json::Array shape;
+  for (int64_t extent : type.getShape())
+    shape.push_back(ShapedType::isDynamic(extent) ? -1 : extent);
+  return shape;
+}
+
 static json::Array describe(ArrayRef<Signature::Tensor> tensors) {
   json::Array list;
   for (const auto &[name, type] : tensors) {
-    json::Array shape;
-    for (int64_t extent : type.getShape())
-      shape.push_back(ShapedType::isDynamic(extent) ? -1 : extent);
     list.push_back(
         json::Object{{"name", json::isUTF8(name) ? name : json::fixUTF8(name)},
                      {"type", llvm::formatv("{0}", type.getElementType())},
-                     {"shape", std::move(shape)}});
+                     {"shape", describeShape(type)}});
   }
   return list;
 }

@@ -1,18 +1,27 @@
 #include "disc-ral/Target/Signature.h"
 
+#include "disc/abi/ral.h"
 #include "mlir-hlo/Dialect/mhlo/HloOps.h"
 #include "mlir-hlo/Dialect/mhlo/Weights.h"
+#include "mlir-hlo/Unranked/Passes.h"
 
 namespace mlir::disc_ral {
 
-static LogicalResult verifySupported(Location loc, const Twine &what,
-                                     Type type) {
-  if (mhlo::isSupportedTensor(type))
-    return success();
+static_assert(hlo::kMaxRank == DISC_RAL_MAX_RANK);
+
+/// The tensor that a caller gives or gets for a value of `type`.
+static FailureOr<TensorType> getPassedType(Location loc, const Twine &what,
+                                           Type type) {
+  auto tensor = dyn_cast<TensorType>(type);
+  if (type.isIntOrIndexOrFloat())
+    tensor = RankedTensorType::get({}, type);
+  if (tensor && tensor.getElementType().isIndex())
+    tensor =
+        cast<TensorType>(tensor.clone(IntegerType::get(type.getContext(), 64)));
+  if (tensor && mhlo::isSupportedTensor(mhlo::withSomeRank(tensor)))
+    return tensor;
   return emitError(loc) << what << " has the type " << type
-                        << (isa<RankedTensorType>(type)
-                                ? ", which is not supported"
-                                : ", but only ranked tensors are supported");
+                        << ", which is not supported";
 }
 
 /// JAX names an argument by its location, and formerly by an attribute.
@@ -38,22 +47,23 @@ static SmallVector<std::pair<unsigned, Type>> flatten(TypeRange types) {
 FailureOr<Signature> Signature::get(func::FuncOp entry) {
   Signature signature;
   for (auto [index, type] : flatten(entry.getArgumentTypes())) {
-    if (failed(
-            verifySupported(entry.getLoc(), "argument " + Twine(index), type)))
+    FailureOr<TensorType> tensor =
+        getPassedType(entry.getLoc(), "argument " + Twine(index), type);
+    if (failed(tensor))
       return failure();
-    auto tensor = cast<RankedTensorType>(type);
     if (auto name =
             entry.getArgAttrOfType<StringAttr>(index, mhlo::kWeightAttrName))
-      signature.weights.push_back({name.str(), tensor});
+      signature.weights.push_back({name.str(), *tensor});
     else
-      signature.inputs.push_back({getArgumentName(entry, index), tensor});
+      signature.inputs.push_back({getArgumentName(entry, index), *tensor});
   }
   for (auto [index, type] : flatten(entry.getResultTypes())) {
-    if (failed(verifySupported(entry.getLoc(), "result " + Twine(index), type)))
+    FailureOr<TensorType> tensor =
+        getPassedType(entry.getLoc(), "result " + Twine(index), type);
+    if (failed(tensor))
       return failure();
     auto name = entry.getResultAttrOfType<StringAttr>(index, "jax.result_info");
-    signature.outputs.push_back(
-        {name ? name.str() : "", cast<RankedTensorType>(type)});
+    signature.outputs.push_back({name ? name.str() : "", *tensor});
   }
   return signature;
 }

@@ -123,11 +123,15 @@ typedef struct disc_artifact disc_artifact;
 
 enum { DISC_DYNAMIC = -1 };
 
+/// The rank of a parameter that is unranked.
+#define DISC_ANY_RANK SIZE_MAX
+
 /// An input, weight or output in a model's signature.
 typedef struct disc_parameter {
   /// May be empty.
   const char *name;
   disc_type type;
+  /// It may be DISC_ANY_RANK, and then there are no `dims`.
   size_t rank;
   /// Each is an extent, or DISC_DYNAMIC.
   const int64_t *dims;

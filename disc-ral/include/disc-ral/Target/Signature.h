@@ -10,7 +10,8 @@ struct Signature {
   struct Tensor {
     /// Empty if the source gives none.
     std::string name;
-    RankedTensorType type;
+    /// A scalar has rank 0, and `index` is i64. It may be unranked.
+    TensorType type;
   };
 
   /// Reads the signature of an entry on tensors, whose weights are marked by

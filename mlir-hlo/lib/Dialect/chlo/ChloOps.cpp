@@ -68,6 +68,8 @@ static FailureOr<SmallVector<int64_t>> getAlignedSizes(Operation *op,
 }
 
 LogicalResult verifyBroadcasting(Operation *op) {
+  if (mhlo::hasUnrankedTensors(op))
+    return success();
   SmallVector<int64_t> shape;
   size_t rank = 0;
   for (Value operand : op->getOperands()) {
@@ -82,6 +84,38 @@ LogicalResult verifyBroadcasting(Operation *op) {
   if (rank != shape.size() ||
       failed(verifyCompatibleShape(shape, getSizes(op->getResult(0)))))
     return op->emitOpError("needs the result shape that its operands imply");
+  return success();
+}
+
+bool isRankAgnostic(Operation *op) {
+  if (op->hasTrait<BroadcastingTrait>()) {
+    auto given = op->getAttrOfType<DenseI64ArrayAttr>("broadcast_dimensions");
+    return !given || given.empty();
+  }
+  if (auto cast = dyn_cast<mhlo::BitcastConvertOp>(op))
+    return mhlo::getBitWidth(getElementTypeOrSelf(cast.getOperand())) ==
+           mhlo::getBitWidth(cast.getType().getElementType());
+  return mhlo::isElementwise(op) ||
+         (isa_and_present<ChloDialect>(op->getDialect()) &&
+          op->hasTrait<OpTrait::SameOperandsAndResultShape>());
+}
+
+LogicalResult RankSpecializationClusterOp::verifyRegions() {
+  Block &body = getBody().front();
+  if (!llvm::equal(body.getArgumentTypes(), getOperandTypes()))
+    return emitOpError("needs a body whose arguments match its operands");
+  if (!isa<RankSpecializationClusterYieldOp>(body.back()) ||
+      !llvm::equal(body.back().getOperandTypes(), getResultTypes()))
+    return emitOpError("needs a body that yields its results");
+  for (Operation &op : body.without_terminator())
+    if (!isRankAgnostic(&op))
+      return op.emitOpError("cannot be in a cluster, as it depends on ranks");
+  return success();
+}
+
+LogicalResult MinimumBroadcastShapesOp::verify() {
+  if (getNumOperands() < 2 || getNumResults() != getNumOperands())
+    return emitOpError("needs two shapes or more, and a result for each");
   return success();
 }
 

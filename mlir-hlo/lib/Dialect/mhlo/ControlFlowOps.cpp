@@ -17,7 +17,9 @@ static bool areCompatible(TypeRange lhs, TypeRange rhs) {
     if (isa<TupleType>(left) && isa<TupleType>(right))
       return areCompatible(cast<TupleType>(left).getTypes(),
                            cast<TupleType>(right).getTypes());
-    return isSupportedTensor(left) && isSupportedTensor(right) &&
+    return isSupportedTensor(withSomeRank(left)) &&
+           isSupportedTensor(withSomeRank(right)) &&
+           left.getTypeID() == right.getTypeID() &&
            getElementTypeOrSelf(left) == getElementTypeOrSelf(right) &&
            succeeded(verifyCompatibleShape(left, right));
   });

@@ -79,6 +79,9 @@ LogicalResult BitcastConvertOp::applyShapeRule(ShapeContext &context) {
   context.check(isa<ComplexType>(from) == isa<ComplexType>(to),
                 {"C2", "two complex types, or none"});
   int64_t fromBits = getBitWidth(from), toBits = getBitWidth(to);
+  if (!context.check(fromBits == toBits || !hasUnrankedTensors(*this),
+                     {"", "ranked tensors, to change the width"}))
+    return failure();
   hlo::Shape shape = context.getShape(getOperand());
   Constraint fills{"C1",
                    "a last dimension that fills an element of its result"};

@@ -67,6 +67,22 @@ bool isSupportedTensor(Type type) {
          isSupportedFloat(element) || isSupportedComplex(element);
 }
 
+Type withSomeRank(Type type) {
+  auto tensor = dyn_cast<UnrankedTensorType>(type);
+  return tensor ? RankedTensorType::get({}, tensor.getElementType()) : type;
+}
+
+bool hasUnrankedTensors(Operation *op) {
+  return llvm::any_of(op->getOperandTypes(),
+                      llvm::IsaPred<UnrankedTensorType>) ||
+         llvm::any_of(op->getResultTypes(), llvm::IsaPred<UnrankedTensorType>);
+}
+
+Type getElementwiseType(Value operand) {
+  Type type = operand.getType();
+  return isa<UnrankedTensorType>(type) ? type : hlo::dropLayout(type);
+}
+
 RankedTensorType getTokenType(MLIRContext *context) {
   return RankedTensorType::get(0, IntegerType::get(context, 1));
 }

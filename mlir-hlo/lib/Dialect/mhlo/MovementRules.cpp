@@ -134,9 +134,14 @@ LogicalResult ReshapeOp::applyShapeRule(ShapeContext &context) {
 }
 
 LogicalResult DynamicReshapeOp::applyShapeRule(ShapeContext &context) {
-  return applyReshapeRule(
-      getOperand(), getGivenShape(getOutputShape(), getType(), "C4", context),
-      context);
+  auto result = dyn_cast<RankedTensorType>(getType());
+  if (!result)
+    return success();
+  FailureOr<Shape> shape =
+      getGivenShape(getOutputShape(), result, "C4", context);
+  if (getOperand().getType().hasRank())
+    return applyReshapeRule(getOperand(), shape, context);
+  return failed(shape) ? failure() : context.setResultShape(*shape, "C4");
 }
 
 //===----------------------------------------------------------------------===//

@@ -14,6 +14,11 @@ static bool isPromotable(Type from, Type to) {
          getBitWidth(from) <= getBitWidth(to);
 }
 
+bool isInitFor(Value init, Value input) {
+  return init.getType() ==
+         RankedTensorType::get({}, getElementTypeOrSelf(input));
+}
+
 bool checkCombiner(Region &body, ValueRange inputs, ShapeContext &context,
                    StringRef bodyLabel, StringRef resultLabel) {
   Operation &terminator = body.front().back();
@@ -45,10 +50,6 @@ bool checkCombiner(Region &body, ValueRange inputs, ShapeContext &context,
 template <typename Reduce>
 static FailureOr<Shape> applyReduceRule(Reduce op, ArrayRef<int64_t> dims,
                                         ShapeContext &context) {
-  auto isInitFor = [](Value init, Value input) {
-    return init.getType() ==
-           RankedTensorType::get({}, getElementTypeOrSelf(input));
-  };
   if (!context.check(op.getNumResults() > 0 &&
                          op.getNumOperands() == 2 * op.getNumResults(),
                      {"C3", "an input and an initial value for each result"}) ||

@@ -104,6 +104,8 @@ LogicalResult ShapeContext::setResultShape(ArrayRef<Expr> shape,
   Constraint agrees{label, "the result shape that its operands imply"};
   resultShape.assign(shape);
   for (Type type : op->getResultTypes()) {
+    if (isa<UnrankedTensorType>(type))
+      continue;
     ArrayRef<int64_t> sizes = cast<RankedTensorType>(type).getShape();
     if (!check(sizes.size() == shape.size(), agrees))
       return failure();
@@ -160,6 +162,8 @@ public:
   using ShapeContext::ShapeContext;
 
   Shape getShape(Value operand) override {
+    if (isa<UnrankedTensorType>(operand.getType()))
+      return makeUnknowns(guessRank());
     if (hlo::hasShape(operand.getType()))
       return hlo::getShape(operand);
     return llvm::map_to_vector<4>(
@@ -172,12 +176,25 @@ public:
   Shape getElements(Value operand) override {
     if (std::optional<Shape> elements = getConstantElements(operand))
       return *elements;
-    Shape elements(cast<ShapedType>(operand.getType()).getNumElements());
-    std::ranges::generate(elements, [&] { return makeUnknown(); });
-    return elements;
+    return makeUnknowns(cast<ShapedType>(operand.getType()).getNumElements());
   }
 
 private:
+  /// An unranked operand has the rank of those beside it, if it is to be valid.
+  int64_t guessRank() const {
+    int64_t rank = 0;
+    for (Value value : llvm::concat<Value>(op->getOperands(), op->getResults()))
+      if (auto type = dyn_cast<RankedTensorType>(value.getType()))
+        rank = std::max(rank, type.getRank());
+    return rank;
+  }
+
+  Shape makeUnknowns(int64_t count) {
+    Shape unknowns(count);
+    std::ranges::generate(unknowns, [&] { return makeUnknown(); });
+    return unknowns;
+  }
+
   bool assume(const Requirement &) override { return true; }
   /// Counts down, to stay clear of the symbols of the program.
   Expr makeUnknown() { return Expr::symbol(nextSymbol--); }

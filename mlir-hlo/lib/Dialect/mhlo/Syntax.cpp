@@ -183,7 +183,7 @@ ParseResult parseComplexTypes(AsmParser &parser, Type &result, Type &real,
                               Type &imag) {
   if (parseSameTypes(parser, result, real, imag))
     return failure();
-  if (auto tensor = dyn_cast<RankedTensorType>(result);
+  if (auto tensor = dyn_cast<TensorType>(result);
       tensor && real == result && imag == result)
     real = imag = tensor.clone(getPartType(tensor.getElementType()));
   return success();
@@ -191,7 +191,7 @@ ParseResult parseComplexTypes(AsmParser &parser, Type &result, Type &real,
 
 void printComplexTypes(OpAsmPrinter &printer, Operation *op, Type result,
                        Type real, Type imag) {
-  auto tensor = cast<RankedTensorType>(result);
+  auto tensor = cast<TensorType>(result);
   if (real == imag &&
       real == tensor.clone(getPartType(tensor.getElementType())))
     printer << result;

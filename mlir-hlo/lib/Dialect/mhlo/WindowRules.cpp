@@ -95,11 +95,6 @@ static Shape countWindows(const Window &window, Shape shape) {
   return shape;
 }
 
-static bool isInitFor(Value init, Value input) {
-  return init.getType() ==
-         RankedTensorType::get({}, getElementTypeOrSelf(input));
-}
-
 //===----------------------------------------------------------------------===//
 // Convolution
 //===----------------------------------------------------------------------===//

@@ -41,7 +41,7 @@ func.func @element_types(%a: tensor<2xf32>, %b: tensor<2xf16>) {
 // -----
 
 func.func @math_on_integers(%a: tensor<2xi32>) {
-  // expected-error @+1 {{must be ranked tensor of f8E4M3FN, f8E5M2, f16, bf16, f32 or f64 or complex values}}
+  // expected-error @+1 {{must be tensor of f8E4M3FN, f8E5M2, f16, bf16, f32 or f64 or complex values}}
   %0 = mhlo.sqrt %a : (tensor<2xi32>) -> tensor<2xi32>
   return
 }

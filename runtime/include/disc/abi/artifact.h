@@ -22,7 +22,8 @@
 //     }]
 //   }
 //
-// -1 is a dynamic extent. Types are spelled as in MLIR: i1, i8, ui8, bf16, f32.
+// -1 is a dynamic extent, and the shape of an unranked tensor is null.
+// Types are spelled as in MLIR: i1, i8, ui8, bf16, f32.
 // Tensors are row-major, with an i1 in a byte. "machine" is spelled as by
 // `uname -m`. "features" are those that host code or kernels need of the CPU,
 // spelled as in LLVM. A target with no kernel has an empty binary.

@@ -21,6 +21,12 @@ extern "C" {
 /// weights, which last as long as the context and are read by `recv_weight`.
 #define DISC_RAL_INIT_SYMBOL "disc_init"
 
+/// Host code sees an unranked input or output as two in a row. The first is a
+/// vector of its elements. The second is an empty tensor of i1, whose extents
+/// are 0, the rank, and DISC_RAL_MAX_RANK more: 1s, and then those of the
+/// shape.
+enum { DISC_RAL_MAX_RANK = 8 };
+
 typedef struct disc_ral_api disc_ral_api;
 
 /// The start of one call's frame.

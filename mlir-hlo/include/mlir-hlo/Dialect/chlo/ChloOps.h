@@ -19,6 +19,10 @@ struct BroadcastingTrait : OpTrait::TraitBase<ConcreteOp, BroadcastingTrait> {
   }
 };
 
+/// Whether `op`, of `mhlo` or `chlo`, computes each element from those at the
+/// same index of its operands, once they are broadcast as NumPy does.
+bool isRankAgnostic(Operation *op);
+
 /// The dimensions of the result of `op` that those of its `operand` become.
 SmallVector<int64_t> getBroadcastDimensions(Operation *op, Value operand);
 

@@ -15,7 +15,8 @@ def Chlo_Dialect : Dialect {
   let summary = "Ops at the level of a framework's own";
   let description = [{
     Elementwise ops that broadcast as NumPy does, and functions that StableHLO
-    lacks. `--chlo-legalize-to-hlo` replaces them all.
+    lacks. `--chlo-legalize-to-hlo` replaces them. A few more ops serve the
+    passes that give unranked tensors a rank.
   }];
   let dependentDialects = ["complex::ComplexDialect", "mhlo::MhloDialect"];
   let extraClassDeclaration = [{
@@ -30,6 +31,12 @@ class Chlo_Op<string mnemonic, list<Trait> traits = []>
   let results = (outs Hlo_Tensor:$result);
 }
 
+// Its operands and its result may be unranked.
+class Chlo_MapLikeOp<string mnemonic, list<Trait> traits>
+    : Chlo_Op<mnemonic, traits> {
+  let results = (outs Hlo_AnyRank<Hlo_Tensor>:$result);
+}
+
 //===----------------------------------------------------------------------===//
 // Implicit broadcasts
 //===----------------------------------------------------------------------===//
@@ -39,7 +46,7 @@ def Chlo_Broadcasting : NativeOpTrait<"BroadcastingTrait"> {
 }
 
 class Chlo_BroadcastOp<Hlo_TensorOp source, list<Trait> traits>
-    : Chlo_Op<"broadcast_" # source.opName, traits # [Chlo_Broadcasting]> {
+    : Chlo_MapLikeOp<"broadcast_" # source.opName, traits # [Chlo_Broadcasting]> {
   let summary = source.summary;
   let description = "`mhlo." # source.opName # [{` on operands that are first
     broadcast to one shape. An extent of 1 is repeated, even if it is known only
@@ -78,7 +85,7 @@ def Chlo_BroadcastSelectOp : Chlo_BroadcastOp<Hlo_SelectOp,
 
 class Chlo_FunctionOp<string mnemonic, dag inputs, string meaning,
                       list<Trait> traits = [SameOperandsAndResultElementType]>
-    : Chlo_Op<mnemonic, traits # [SameOperandsAndResultShape]> {
+    : Chlo_MapLikeOp<mnemonic, traits # [SameOperandsAndResultShape]> {
   let summary = meaning;
   let description = "```mlir\n%r = chlo." # mnemonic #
       !if(!eq(!size(inputs), 1), " %x : ", " %x, %y : tensor<?xf32>, ") #
@@ -96,17 +103,18 @@ foreach source = [Hlo_AcosOp, Hlo_AcoshOp, Hlo_AsinOp, Hlo_AsinhOp, Hlo_AtanOp,
   def !subst("Hlo_", "Chlo_", !cast<string>(source))
       : Chlo_FunctionOp<source.opName, source.operands, source.summary>;
 
-def Chlo_ConjOp : Chlo_FunctionOp<"conj", (ins Hlo_InexactTensor:$operand),
-    "Complex conjugate">;
-def Chlo_SquareOp : Chlo_FunctionOp<"square", (ins Hlo_NumberTensor:$operand),
-    "x * x">;
+def Chlo_ConjOp : Chlo_FunctionOp<"conj",
+    (ins Hlo_AnyRank<Hlo_InexactTensor>:$operand), "Complex conjugate">;
+def Chlo_SquareOp : Chlo_FunctionOp<"square",
+    (ins Hlo_AnyRank<Hlo_NumberTensor>:$operand), "x * x">;
 def Chlo_AsinAcosKernelOp : Chlo_FunctionOp<"_asin_acos_kernel",
-    (ins Hlo_ComplexTensor:$operand),
+    (ins Hlo_AnyRank<Hlo_ComplexTensor>:$operand),
     "cos(a) * cosh(b) + i * abs(b), where asin(z) is a + i * b">;
 
 class Chlo_PredicateOp<string mnemonic, string meaning>
-    : Chlo_FunctionOp<mnemonic, (ins Hlo_FloatTensor:$operand), meaning, []> {
-  let results = (outs Hlo_BoolTensor:$result);
+    : Chlo_FunctionOp<mnemonic, (ins Hlo_AnyRank<Hlo_FloatTensor>:$operand),
+                      meaning, []> {
+  let results = (outs Hlo_AnyRank<Hlo_BoolTensor>:$result);
 }
 
 def Chlo_IsInfOp : Chlo_PredicateOp<"is_inf", "Whether x is infinite">;
@@ -203,7 +211,7 @@ def Chlo_ConstantOp : Chlo_Op<"constant", [AllTypesMatch<["value", "result"]>]> 
 }
 
 def Chlo_ConstantLikeOp
-    : Chlo_Op<"constant_like", [SameOperandsAndResultShape]> {
+    : Chlo_MapLikeOp<"constant_like", [SameOperandsAndResultShape]> {
   let summary = "One value, repeated to the shape of the operand";
   let description = [{
     ```mlir
@@ -211,7 +219,67 @@ def Chlo_ConstantLikeOp
         : (tensor<?xf32>) -> tensor<?xf32>
     ```
   }];
-  let arguments = (ins TypedAttrInterface:$value, Hlo_Tensor:$operand);
+  let arguments = (ins TypedAttrInterface:$value,
+                       Hlo_AnyRank<Hlo_Tensor>:$operand);
+  let hasVerifier = 1;
+}
+
+//===----------------------------------------------------------------------===//
+// Unranked tensors
+//===----------------------------------------------------------------------===//
+
+def Chlo_RankSpecializationClusterOp : Op<Chlo_Dialect,
+    "rank_specialization_cluster",
+    [IsolatedFromAbove, RecursiveMemoryEffects, SingleBlock]> {
+  let summary = "Elementwise ops on unranked tensors, to be given ranks together";
+  let description = [{
+    The body has an argument for each operand. Its ops are elementwise, and may
+    broadcast.
+
+    ```mlir
+    %r = "chlo.rank_specialization_cluster"(%a, %b) ({
+    ^bb0(%x: tensor<*xf32>, %y: tensor<*xf32>):
+      %sum = chlo.broadcast_add %x, %y : (...) -> tensor<*xf32>
+      %tan = chlo.tan %sum : tensor<*xf32> -> tensor<*xf32>
+      "chlo.rank_specialization_cluster_yield"(%tan) : (tensor<*xf32>) -> ()
+    }) : (tensor<*xf32>, tensor<*xf32>) -> tensor<*xf32>
+    ```
+  }];
+  let arguments = (ins Variadic<Hlo_AnyRank<Hlo_Tensor>>:$inputs);
+  let results = (outs Variadic<Hlo_AnyRank<Hlo_Tensor>>:$results);
+  let regions = (region SizedRegion<1>:$body);
+  let hasRegionVerifier = 1;
+}
+
+def Chlo_RankSpecializationClusterYieldOp : Op<Chlo_Dialect,
+    "rank_specialization_cluster_yield",
+    [HasParent<"RankSpecializationClusterOp">, Pure, Terminator]> {
+  let summary = "Gives the results of a cluster";
+  let description = [{
+    ```mlir
+    "chlo.rank_specialization_cluster_yield"(%y) : (tensor<*xf32>) -> ()
+    ```
+  }];
+  let arguments = (ins Variadic<Hlo_AnyRank<Hlo_Tensor>>:$results);
+}
+
+def Chlo_MinimumBroadcastShapesOp
+    : Op<Chlo_Dialect, "minimum_broadcast_shapes", [Pure]> {
+  let summary = "Shapes of the least rank that broadcast as the given ones do";
+  let description = [{
+    The shapes must be broadcastable. A dimension in which all are 1 goes.
+    Neighbours in which the same shapes are 1 become one dimension. Each result
+    then loses its leading 1s. So `[2, 3, 4]` and `[4]` give `[6, 4]` and `[4]`.
+
+    ```mlir
+    %r:2 = chlo.minimum_broadcast_shapes %a, %b
+        : tensor<?xindex>, tensor<?xindex> -> tensor<?xindex>, tensor<?xindex>
+    ```
+  }];
+  let arguments = (ins Variadic<1DTensorOf<[Index]>>:$shapes);
+  let results = (outs Variadic<1DTensorOf<[Index]>>:$results);
+  let assemblyFormat =
+      "$shapes attr-dict `:` type($shapes) `->` type($results)";
   let hasVerifier = 1;
 }
 

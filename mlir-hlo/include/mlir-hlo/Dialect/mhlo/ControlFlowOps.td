@@ -10,11 +10,14 @@ def Hlo_Tuple : NestedTupleOf<[Hlo_Tensor]> {
 }
 def Hlo_Value : Type<Or<[Hlo_Tensor.predicate, Hlo_Tuple.predicate]>,
                      Hlo_Tensor.summary>;
+def Hlo_PassedValue : Type<
+    Or<[Hlo_AnyRank<Hlo_Tensor>.predicate, Hlo_Tuple.predicate]>,
+    Hlo_AnyRank<Hlo_Tensor>.summary>;
 
 // Its regions may use values from above.
 class Hlo_ControlFlowOp<string mnemonic>
     : Hlo_Op<mnemonic, [RecursiveMemoryEffects, SingleBlock]> {
-  let results = (outs Variadic<Hlo_Value>:$results);
+  let results = (outs Variadic<Hlo_PassedValue>:$results);
   let hasRegionVerifier = 1;
 }
 
@@ -67,7 +70,7 @@ def Hlo_WhileOp : Hlo_ControlFlowOp<"while"> {
     }
     ```
   }];
-  let operands = (ins Variadic<Hlo_Value>:$inits);
+  let operands = (ins Variadic<Hlo_PassedValue>:$inits);
   let regions = (region SizedRegion<1>:$cond, SizedRegion<1>:$body);
   let hasCustomAssemblyFormat = 1;
 }

@@ -5,10 +5,16 @@
 
 include "mlir-hlo/Dialect/mhlo/HloBase.td"
 
+// Its operands and its result may be unranked.
+class Hlo_MapLikeOp<string mnemonic, list<Trait> traits = []>
+    : Hlo_TensorOp<mnemonic, traits # [Hlo_Elementwise]> {
+  let results = (outs Hlo_AnyRank<Hlo_Tensor>:$result);
+}
+
 // An elementwise op whose operands all have the type of its result, or under
 // another `rule` just its shape.
 class Hlo_ElementwiseOp<string mnemonic, list<Trait> traits = []>
-    : Hlo_TensorOp<mnemonic, traits # [Hlo_Elementwise]> {
+    : Hlo_MapLikeOp<mnemonic, traits> {
   // The specification's name for that constraint, if it has the op.
   string label = "C1";
   string rule = "applySameTypeRule";
@@ -33,9 +39,9 @@ class Hlo_UnaryOp<string mnemonic, Type tensor, string meaning>
   let summary = meaning;
   let description = "```mlir\n%y = mhlo." # mnemonic # " %x : " #
       Hlo_ExampleType<tensor>.text # "\n```";
-  let operands = (ins tensor:$operand);
+  let operands = (ins Hlo_AnyRank<tensor>:$operand);
   let builders = [OpBuilder<(ins "Value":$operand), [{
-    build($_builder, $_state, hlo::dropLayout(operand.getType()), operand);
+    build($_builder, $_state, getElementwiseType(operand), operand);
   }]>];
   let assemblyFormat = Hlo_UnaryFormat;
 }
@@ -46,9 +52,9 @@ class Hlo_BinaryOp<string mnemonic, Type tensor, string meaning,
   let summary = meaning;
   let description = "```mlir\n%z = mhlo." # mnemonic # " %x, %y : " #
       Hlo_ExampleType<tensor>.text # "\n```";
-  let operands = (ins tensor:$lhs, tensor:$rhs);
+  let operands = (ins Hlo_AnyRank<tensor>:$lhs, Hlo_AnyRank<tensor>:$rhs);
   let builders = [OpBuilder<(ins "Value":$lhs, "Value":$rhs), [{
-    build($_builder, $_state, hlo::dropLayout(lhs.getType()), lhs, rhs);
+    build($_builder, $_state, getElementwiseType(lhs), lhs, rhs);
   }]>];
   let assemblyFormat = [{
     $lhs `,` $rhs attr-dict `:`
@@ -63,11 +69,11 @@ class Hlo_MathOp<string mnemonic, string meaning>
 
 // An op whose result is real even if its operand is complex.
 class Hlo_RealValuedOp<string mnemonic, Type tensor, string meaning>
-    : Hlo_TensorOp<mnemonic, [Hlo_Elementwise]> {
+    : Hlo_MapLikeOp<mnemonic> {
   let summary = meaning;
   let description = "```mlir\n%y = mhlo." # mnemonic #
       " %z : (tensor<?xcomplex<f32>>) -> tensor<?xf32>\n```";
-  let operands = (ins tensor:$operand);
+  let operands = (ins Hlo_AnyRank<tensor>:$operand);
   let assemblyFormat = Hlo_UnaryFormat;
 }
 
@@ -140,32 +146,32 @@ def Hlo_FmaOp : Hlo_ElementwiseOp<"fma"> {
     %r = mhlo.fma %a, %b, %c : tensor<?xf32>
     ```
   }];
-  let operands = (ins Hlo_FloatTensor:$lhs, Hlo_FloatTensor:$rhs,
-                      Hlo_FloatTensor:$addend);
+  let operands = (ins Hlo_AnyRank<Hlo_FloatTensor>:$lhs,
+                      Hlo_AnyRank<Hlo_FloatTensor>:$rhs,
+                      Hlo_AnyRank<Hlo_FloatTensor>:$addend);
   let assemblyFormat = [{
     $lhs `,` $rhs `,` $addend attr-dict `:`
     custom<SameTypes>(type($result), type($lhs), type($rhs), type($addend))
   }];
 }
 
-def Hlo_ComplexOp : Hlo_TensorOp<"complex", [Hlo_Elementwise]> {
+def Hlo_ComplexOp : Hlo_MapLikeOp<"complex"> {
   let summary = "The complex number with these real and imaginary parts";
   let description = [{
     ```mlir
     %z = mhlo.complex %x, %y : tensor<?xcomplex<f32>>
     ```
   }];
-  let operands = (ins Hlo_TensorOf<[F32, F64]>:$lhs,
-                      Hlo_TensorOf<[F32, F64]>:$rhs);
-  let results = (outs Hlo_ComplexTensor:$result);
+  let operands = (ins Hlo_AnyRank<Hlo_TensorOf<[F32, F64]>>:$lhs,
+                      Hlo_AnyRank<Hlo_TensorOf<[F32, F64]>>:$rhs);
+  let results = (outs Hlo_AnyRank<Hlo_ComplexTensor>:$result);
   let assemblyFormat = [{
     $lhs `,` $rhs attr-dict `:`
     custom<ComplexTypes>(type($result), type($lhs), type($rhs))
   }];
 }
 
-def Hlo_ReducePrecisionOp : Hlo_TensorOp<"reduce_precision",
-    [Hlo_Elementwise]> {
+def Hlo_ReducePrecisionOp : Hlo_MapLikeOp<"reduce_precision"> {
   let summary = "Rounds to a float format with fewer bits, and keeps the type";
   let description = [{
     A format with fewer exponent bits than the type has no subnormals.
@@ -174,7 +180,7 @@ def Hlo_ReducePrecisionOp : Hlo_TensorOp<"reduce_precision",
     %y = mhlo.reduce_precision %x, format = e5m10 : tensor<?xf32>
     ```
   }];
-  let operands = (ins Hlo_FloatTensor:$operand);
+  let operands = (ins Hlo_AnyRank<Hlo_FloatTensor>:$operand);
   let attrs = (ins I32Attr:$exponent_bits, I32Attr:$mantissa_bits);
   let assemblyFormat = [{
     $operand `,` `format` `=` custom<FloatFormat>($exponent_bits, $mantissa_bits)
@@ -190,8 +196,8 @@ def Hlo_IsFiniteOp : Hlo_ElementwiseOp<"is_finite"> {
     %y = mhlo.is_finite %x : (tensor<?xf32>) -> tensor<?xi1>
     ```
   }];
-  let operands = (ins Hlo_FloatTensor:$x);
-  let results = (outs Hlo_BoolTensor:$y);
+  let operands = (ins Hlo_AnyRank<Hlo_FloatTensor>:$x);
+  let results = (outs Hlo_AnyRank<Hlo_BoolTensor>:$y);
   let assemblyFormat = "$x" # signature;
 }
 
@@ -206,11 +212,11 @@ def Hlo_ConvertOp : Hlo_ElementwiseOp<"convert"> {
     %y = mhlo.convert %x : (tensor<?xi32>) -> tensor<?xf32>
     ```
   }];
-  let operands = (ins Hlo_Tensor:$operand);
+  let operands = (ins Hlo_AnyRank<Hlo_Tensor>:$operand);
   let assemblyFormat = Hlo_UnaryFormat;
 }
 
-def Hlo_BitcastConvertOp : Hlo_TensorOp<"bitcast_convert", [Hlo_Elementwise]> {
+def Hlo_BitcastConvertOp : Hlo_MapLikeOp<"bitcast_convert"> {
   let summary = "Reads the same bits as another element type";
   let description = [{
     Where the widths differ, the narrower side has one more dimension, which
@@ -221,12 +227,12 @@ def Hlo_BitcastConvertOp : Hlo_TensorOp<"bitcast_convert", [Hlo_Elementwise]> {
     %y = mhlo.bitcast_convert %x : (tensor<?xf32>) -> tensor<?xi32>
     ```
   }];
-  let operands = (ins Hlo_Tensor:$operand);
+  let operands = (ins Hlo_AnyRank<Hlo_Tensor>:$operand);
   let assemblyFormat = "$operand" # signature;
 }
 
-def Hlo_CompareOp : Hlo_TensorOp<"compare",
-    [Hlo_Elementwise, Hlo_OneElementType<["lhs", "rhs"], "C1">]> {
+def Hlo_CompareOp : Hlo_MapLikeOp<"compare",
+    [Hlo_OneElementType<["lhs", "rhs"], "C1">]> {
   let summary = "Compares two tensors";
   let description = [{
     ```mlir
@@ -234,16 +240,17 @@ def Hlo_CompareOp : Hlo_TensorOp<"compare",
         : (tensor<?xf32>, tensor<?xf32>) -> tensor<?xi1>
     ```
   }];
-  let operands = (ins Hlo_Tensor:$lhs, Hlo_Tensor:$rhs);
+  let operands = (ins Hlo_AnyRank<Hlo_Tensor>:$lhs,
+                      Hlo_AnyRank<Hlo_Tensor>:$rhs);
   let attrs = (ins Hlo_ComparisonDirectionAttr:$comparison_direction,
                    OptionalAttr<Hlo_ComparisonTypeAttr>:$compare_type);
-  let results = (outs Hlo_BoolTensor:$result);
+  let results = (outs Hlo_AnyRank<Hlo_BoolTensor>:$result);
   let assemblyFormat =
       "`` $comparison_direction `,` $lhs `,` $rhs (`,` `` $compare_type^)?" #
       signature;
 }
 
-def Hlo_SelectOp : Hlo_TensorOp<"select", [Hlo_Elementwise,
+def Hlo_SelectOp : Hlo_MapLikeOp<"select", [
     Hlo_OneElementType<["on_true", "on_false", "result"], "C2">]> {
   let summary = "Takes each element from one of two tensors";
   let description = [{
@@ -253,15 +260,16 @@ def Hlo_SelectOp : Hlo_TensorOp<"select", [Hlo_Elementwise,
     %r = mhlo.select %p, %x, %y : tensor<?xi1>, tensor<?xf32>
     ```
   }];
-  let operands = (ins Hlo_BoolTensor:$pred, Hlo_Tensor:$on_true,
-                      Hlo_Tensor:$on_false);
+  let operands = (ins Hlo_AnyRank<Hlo_BoolTensor>:$pred,
+                      Hlo_AnyRank<Hlo_Tensor>:$on_true,
+                      Hlo_AnyRank<Hlo_Tensor>:$on_false);
   let assemblyFormat = [{
     $pred `,` $on_true `,` $on_false attr-dict `:` custom<SelectTypes>(
         type($result), type($pred), type($on_true), type($on_false))
   }];
 }
 
-def Hlo_ClampOp : Hlo_TensorOp<"clamp", [Hlo_Elementwise,
+def Hlo_ClampOp : Hlo_MapLikeOp<"clamp", [
     Hlo_OneElementType<["min", "operand", "max"], "C3">,
     Hlo_OneElementType<["operand", "result"], "C4">]> {
   let summary = "minimum(maximum(operand, min), max)";
@@ -272,7 +280,9 @@ def Hlo_ClampOp : Hlo_TensorOp<"clamp", [Hlo_Elementwise,
     %r = mhlo.clamp %low, %x, %high : tensor<?xf32>
     ```
   }];
-  let operands = (ins Hlo_Tensor:$min, Hlo_Tensor:$operand, Hlo_Tensor:$max);
+  let operands = (ins Hlo_AnyRank<Hlo_Tensor>:$min,
+                      Hlo_AnyRank<Hlo_Tensor>:$operand,
+                      Hlo_AnyRank<Hlo_Tensor>:$max);
   let assemblyFormat = [{
     $min `,` $operand `,` $max attr-dict `:`
     custom<SameTypes>(type($result), type($min), type($operand), type($max))

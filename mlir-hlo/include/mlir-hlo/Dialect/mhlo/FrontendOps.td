@@ -73,12 +73,16 @@ def Hlo_DynamicBroadcastInDimOp : Hlo_MovementOp<"dynamic_broadcast_in_dim"> {
 def Hlo_DynamicReshapeOp : Hlo_MovementOp<"dynamic_reshape"> {
   let summary = "A reshape whose shape is an operand";
   let description = [{
+    Either side may be unranked, and then the length of the shape may be unknown.
+
     ```mlir
     %y = mhlo.dynamic_reshape %x, %shape
         : (tensor<?xf32>, tensor<2xi32>) -> tensor<?x3xf32>
     ```
   }];
-  let operands = (ins Hlo_Tensor:$operand, Hlo_ShapeTensor:$output_shape);
+  let operands = (ins Hlo_AnyRank<Hlo_Tensor>:$operand,
+                      Hlo_ShapeOfAnyRank:$output_shape);
+  let results = (outs Hlo_AnyRank<Hlo_Tensor>:$result);
   let assemblyFormat = "operands" # signature;
 }
 

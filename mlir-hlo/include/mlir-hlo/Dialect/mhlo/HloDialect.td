@@ -57,10 +57,19 @@ def Hlo_RealTensor : Hlo_TensorOf<[Hlo_Int, Hlo_Float]>;
 def Hlo_NumberTensor : Hlo_TensorOf<[Hlo_Int, Hlo_Float, Hlo_Complex]>;
 def Hlo_SignedTensor : Hlo_TensorOf<[Hlo_SignedInt, Hlo_Float, Hlo_Complex]>;
 
+// `tensor`, or an unranked tensor of the same elements.
+class Hlo_AnyRank<Type tensor> : Type<
+    SubstLeaves<"$_self", "::mlir::mhlo::withSomeRank($_self)",
+                tensor.predicate>,
+    !subst("ranked tensor", "tensor", tensor.summary), "::mlir::TensorType">;
+
 // One integer for each dimension of some other tensor.
-def Hlo_ShapeTensor : Type<
+def Hlo_ShapeOfAnyRank : Type<
     And<[Or<[Hlo_IntTensor.predicate, RankedTensorOf<[Index]>.predicate]>,
-         HasAnyRankOfPred<[1]>, HasStaticShapePred]>,
+         HasAnyRankOfPred<[1]>]>,
+    "1-D tensor of integers", "::mlir::RankedTensorType">;
+def Hlo_ShapeTensor : Type<
+    And<[Hlo_ShapeOfAnyRank.predicate, HasStaticShapePred]>,
     "statically shaped 1-D tensor of integers", "::mlir::RankedTensorType">;
 
 #endif // MLIR_HLO_DIALECT_MHLO_HLODIALECT_TD

@@ -20,6 +20,13 @@ bool isSupportedFloat(Type type);
 bool isSupportedInteger(Type type);
 bool isSupportedComplex(Type type);
 bool isSupportedTensor(Type type);
+/// Gives an unranked tensor type rank 0, and leaves any other type as it is.
+Type withSomeRank(Type type);
+/// Whether an operand or a result is unranked. Only the verifier can apply the
+/// shape rule of such an op.
+bool hasUnrankedTensors(Operation *op);
+/// The type of `operand` with no layout.
+Type getElementwiseType(Value operand);
 /// What `!mhlo.token` stands for.
 RankedTensorType getTokenType(MLIRContext *context);
 

@@ -95,6 +95,8 @@ std::optional<hlo::Shape> getConstantElements(Value value);
 /// The number that an integer of this type holds when it is set to `value`.
 int64_t wrapToType(int64_t value, Type type);
 
+/// Whether `init` is a scalar of the element type of `input`.
+bool isInitFor(Value init, Value input);
 /// Checks the body of an op that combines elements of `inputs`, and the element
 /// types of the op's results.
 bool checkCombiner(Region &body, ValueRange inputs, ShapeContext &context,

@@ -121,7 +121,7 @@ def Hlo_ReturnOp : Hlo_Op<"return", [Pure, Terminator]> {
     mhlo.return %x, %i : tensor<f32>, tensor<i32>
     ```
   }];
-  let operands = (ins Variadic<Hlo_Value>:$results);
+  let operands = (ins Variadic<Hlo_PassedValue>:$results);
   let assemblyFormat = "$results attr-dict (`:` type($results)^)?";
   let hasVerifier = 1;
 }

@@ -1,0 +1,1 @@
+disc_tablegen(MlirHlo Passes.td Passes.h.inc "-gen-pass-decls -name Unranked")
