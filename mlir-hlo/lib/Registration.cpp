@@ -1,5 +1,6 @@
 #include "mlir-hlo/Registration.h"
 
+#include "mlir-hlo/Analysis/Reify.h"
 #include "mlir-hlo/Bufferize/Passes.h"
 #include "mlir-hlo/Decompose/Passes.h"
 #include "mlir-hlo/Dialect/chlo/ChloOps.h"
@@ -14,6 +15,7 @@
 #include "mlir-hlo/Unranked/Passes.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -34,6 +36,7 @@ void registerDialects(DialectRegistry &registry) {
                   vector::VectorDialect>();
   registry.insert<cf::ControlFlowDialect, shape::ShapeDialect>();
   registry.insert<affine::AffineDialect, linalg::LinalgDialect>();
+  registry.insert<bufferization::BufferizationDialect>();
   func::registerInlinerExtension(registry);
   registry.insert<chlo::ChloDialect>();
   registry.insert<lmhlo::LmhloDialect>();
@@ -41,6 +44,7 @@ void registerDialects(DialectRegistry &registry) {
   // A quantized type must parse, for the op that has it to refuse it by name.
   registry.insert<quant::QuantDialect>();
   stablehlo::registerSpellings(registry);
+  registerReifyInterface(registry);
 }
 
 void registerPasses() {

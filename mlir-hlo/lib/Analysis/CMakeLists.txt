@@ -1,1 +1,1 @@
-target_sources(MlirHlo PRIVATE OpKinds.cpp)
+target_sources(MlirHlo PRIVATE OpKinds.cpp Reify.cpp)

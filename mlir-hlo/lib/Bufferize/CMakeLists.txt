@@ -1,1 +1,5 @@
-target_sources(MlirHlo PRIVATE HandOverBuffers.cpp LegalizeToLhlo.cpp)
+target_sources(MlirHlo PRIVATE
+  CopyRemoval.cpp
+  HandOverBuffers.cpp
+  LegalizeTensorLoadOp.cpp
+  LegalizeToLhlo.cpp)

@@ -4,10 +4,12 @@
 #include "mlir-hlo/Dialect/mhlo/HloOps.h"
 #include "mlir-hlo/Dialect/mhlo/Shapes.h"
 #include "mlir-hlo/Symbolic/Indexing.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/ControlFlow/Transforms/StructuralTypeConversions.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Func/Transforms/FuncConversions.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/SCF/Transforms/Patterns.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
@@ -180,6 +182,7 @@ struct ConstantPattern : OpConversionPattern<mhlo::ConstantOp> {
 };
 
 struct LegalizeToLhloPass : impl::LegalizeToLhloPassBase<LegalizeToLhloPass> {
+  using Base::Base;
   void runOnOperation() override;
 };
 

@@ -6,26 +6,85 @@ include "mlir/Pass/PassBase.td"
 def LegalizeToLhloPass : Pass<"hlo-legalize-to-lhlo", "::mlir::ModuleOp"> {
   let summary = "Turn tensors into buffers, and mhlo ops into lmhlo ops";
   let description = [{
-    Needs static or symbolic shapes on the results of ops. Each result gets a
-    new buffer of its storage shape, which nothing frees yet. Functions take and
-    return buffers, and constants become globals. The body of a fusion stays on
-    tensors. In a loop, a fusion that only reshapes a large tensor becomes a view.
+    Needs ranked tensors, and `scf` or `cf` for control flow. Each result gets a
+    new buffer, which nothing frees yet. Its extents come from the symbols in its
+    type, or else from the op's shape rule and the extents of its operands.
+    Constants become globals, and the regions of HLO ops stay on tensors.
+
+    A dynamic broadcast becomes a strided view. So does, in a loop, a fusion that
+    only reshapes a large tensor. `bufferization.to_tensor` becomes its buffer, or
+    a copy if that is written while the tensor is in use, and
+    `bufferization.materialize_in_destination` becomes a copy.
 
     ```mlir
-    %y = mhlo.tanh %x : tensor<?x4xf32, #mhlo.shape<[s0, 4]>>
+    %y = mhlo.tanh %x : tensor<?x4xf32>
     ```
 
     becomes
 
     ```mlir
-    %rows = mhlo.extent s0
+    %rows = memref.dim %x, %c0 : memref<?x4xf32>
     %y = memref.alloc(%rows) : memref<?x4xf32>
     lmhlo.tanh ins(%x : memref<?x4xf32>) outs(%y : memref<?x4xf32>)
-        {tensor_types = ...}
     ```
   }];
-  let dependentDialects = ["::mlir::lmhlo::LmhloDialect",
-                           "::mlir::memref::MemRefDialect"];
+  let options = [
+    Option<"resultsEscapeFunction", "results-escape-function", "bool", "true",
+           "Return buffers. If false, write results to new last arguments">
+  ];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::bufferization::BufferizationDialect",
+                           "::mlir::lmhlo::LmhloDialect",
+                           "::mlir::memref::MemRefDialect",
+                           "::mlir::scf::SCFDialect",
+                           "::mlir::tensor::TensorDialect"];
+}
+
+def LegalizeTensorLoadOpPass
+    : Pass<"lhlo-legalize-tensor-load-op", "::mlir::func::FuncOp"> {
+  let summary = "Read a buffer in place of the tensor that was loaded from it";
+  let description = [{
+    The extents, rank, shape and elements of a `bufferization.to_tensor` become
+    those of its buffer. If the buffer may be written before an element is
+    extracted, the element is loaded where the tensor was, or else left alone.
+
+    ```mlir
+    %t = bufferization.to_tensor %m : memref<?xf32> to tensor<?xf32>
+    %n = tensor.dim %t, %c0 : tensor<?xf32>
+    %e = tensor.extract %t[%i] : tensor<?xf32>
+    %s = shape.shape_of %t : tensor<?xf32> -> tensor<1xindex>
+    ```
+
+    becomes
+
+    ```mlir
+    %n = memref.dim %m, %c0 : memref<?xf32>
+    %e = memref.load %m[%i] : memref<?xf32>
+    %s = shape.shape_of %m : memref<?xf32> -> tensor<1xindex>
+    ```
+  }];
+  let dependentDialects = ["::mlir::memref::MemRefDialect"];
+}
+
+def CopyRemovalPass : Pass<"lhlo-copy-removal", "::mlir::func::FuncOp"> {
+  let summary = "Write straight to the buffer that a temporary is copied to";
+  let description = [{
+    Removes an `lmhlo.copy` or a `memref.copy` out of a temporary or into one,
+    along with the temporary, where no op could tell. Two arguments of a function
+    are taken to overlap nowhere, but views, branches and loops are followed.
+
+    ```mlir
+    %t = memref.alloc(%n) : memref<?xf32>
+    lmhlo.tanh ins(%x : memref<?xf32>) outs(%t : memref<?xf32>)
+    memref.copy %t, %out : memref<?xf32> to memref<?xf32>
+    ```
+
+    becomes
+
+    ```mlir
+    lmhlo.tanh ins(%x : memref<?xf32>) outs(%out : memref<?xf32>)
+    ```
+  }];
 }
 
 def HandOverBuffersPass

@@ -10,8 +10,9 @@ def ControlFlowToScfPass : Pass<"mhlo-control-flow-to-scf", "func::FuncOp"> {
   let description = [{
     A loop that counts up by 1 to a fixed limit becomes an `scf.for`. Its counter
     is a symbol, so no iteration waits for the device. Any other loop becomes an
-    `scf.while` that reads its condition. Needs no tuples, and equal types on
-    both sides of each region's border, as the shape analysis leaves them.
+    `scf.while` that reads its condition. In a function with no symbolic shapes
+    the counter is a `tensor.from_elements` instead. Tuples are flattened, and a
+    value whose type changes at a region's border is cast.
 
     ```mlir
     mhlo.while(%i = %zero, %x = %input) cond { %i < %n } do { %i + 1, ... }
@@ -362,7 +363,8 @@ def FusionPass : Pass<"mhlo-fusion", "func::FuncOp"> {
     - `loop`: ops whose elements are independent.
 
     Views and other cheap values are copied into each fusion that reads them.
-    Needs symbolic shapes and normalized contractions.
+    A function that has not been imported is first given symbolic shapes, and its
+    contractions are normalized. An op that no schedule computes stays outside.
 
     ```mlir
     %e = mhlo.exponential %x

@@ -1,1 +1,7 @@
-target_sources(MlirHlo PRIVATE EquivalentFusions.cpp LhloOps.cpp TwinOps.cpp)
+target_sources(MlirHlo PRIVATE
+  EquivalentFusions.cpp
+  FusionOp.cpp
+  LhloOps.cpp
+  Syntax.cpp
+  TwinOps.cpp
+  Twins.cpp)

@@ -2,16 +2,38 @@
 
 #include "mlir-hlo/Dialect/mhlo/HloOps.h"
 #include "mlir-hlo/Dialect/mhlo/Shapes.h"
+#include "mlir/Interfaces/FoldInterfaces.h"
+#include "mlir/Transforms/InliningUtils.h"
 
 #include "mlir-hlo/Dialect/lmhlo/LhloDialect.cpp.inc"
+#include "mlir-hlo/Dialect/lmhlo/LhloInterfaces.cpp.inc"
 
 #define GET_OP_CLASSES
 #include "mlir-hlo/Dialect/lmhlo/LhloOps.cpp.inc"
 
 namespace mlir::lmhlo {
 
+namespace {
+struct InlinerInterface : DialectInlinerInterface {
+  using DialectInlinerInterface::DialectInlinerInterface;
+  bool isLegalToInline(Operation *, Region *, bool, IRMapping &) const final {
+    return true;
+  }
+  bool isLegalToInline(Region *, Region *, bool, IRMapping &) const final {
+    return true;
+  }
+};
+
+/// Keeps the constants of a body inside it.
+struct FoldInterface : DialectFoldInterface {
+  using DialectFoldInterface::DialectFoldInterface;
+  bool shouldMaterializeInto(Region *) const final { return true; }
+};
+} // namespace
+
 void LmhloDialect::initialize() {
-  addOperations<FusionOp, LibraryCallOp>();
+  addOperations<FusionOp, LibraryCallOp, TerminatorOp>();
+  addInterfaces<InlinerInterface, FoldInterface>();
   registerTwinOps();
 }
 
@@ -22,33 +44,21 @@ MemRefType getBufferType(RankedTensorType type) {
   return MemRefType::get(type.getShape(), type.getElementType());
 }
 
+RankedTensorType getPlainTensorType(Type buffer) {
+  auto type = cast<MemRefType>(buffer);
+  return RankedTensorType::get(type.getShape(), type.getElementType());
+}
+
 bool canHold(TypeRange buffers, TypeRange tensors) {
   return llvm::equal(buffers, tensors, [](Type buffer, Type tensor) {
-    if (!mhlo::isSupportedTensor(tensor))
+    auto ranked = dyn_cast<RankedTensorType>(tensor);
+    if (!ranked || !MemRefType::isValidElementType(ranked.getElementType()))
       return false;
     auto given = cast<MemRefType>(buffer);
-    MemRefType needed = getBufferType(cast<RankedTensorType>(tensor));
+    MemRefType needed = getBufferType(ranked);
     return given.getElementType() == needed.getElementType() &&
            succeeded(verifyCompatibleShape(given, needed));
   });
-}
-
-LogicalResult FusionOp::verifyRegions() {
-  Block &body = getBody().front();
-  if (!canHold(getInputs().getTypes(), body.getArgumentTypes()))
-    return emitOpError("needs a body whose arguments match its inputs");
-  if (getInPlace() &&
-      (!llvm::is_contained({mhlo::FusionKind::Loop, mhlo::FusionKind::Scatter},
-                           getKind()) ||
-       !llvm::all_of(getOutputs(), [&](Value output) {
-         return llvm::is_contained(getInputs(), output);
-       })))
-    return emitOpError(
-        "works in place only as a loop or a scatter into an input");
-  if (!isa<mhlo::ReturnOp>(body.back()) ||
-      !canHold(getOutputs().getTypes(), body.back().getOperandTypes()))
-    return emitOpError("needs a body that returns what its outputs hold");
-  return success();
 }
 
 LogicalResult LibraryCallOp::verify() {

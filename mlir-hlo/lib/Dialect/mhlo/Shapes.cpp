@@ -1,6 +1,7 @@
 #include "mlir-hlo/Dialect/mhlo/Shapes.h"
 
 #include "mlir-hlo/Dialect/mhlo/HloOps.h"
+#include "mlir-hlo/Dialect/mhlo/SymbolScope.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
@@ -120,7 +121,8 @@ Facts getFacts(Operation *op) {
          before = before->getPrevNode())
       addFacts(before, facts);
     op = op->getParentOp();
-  } while (op && !op->hasTrait<OpTrait::IsIsolatedFromAbove>());
+  } while (op && !op->hasTrait<OpTrait::IsIsolatedFromAbove>() &&
+           !op->hasTrait<mhlo::SymbolScopeTrait>());
   return facts;
 }
 

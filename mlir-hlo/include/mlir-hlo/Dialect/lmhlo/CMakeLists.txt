@@ -1,3 +1,6 @@
+disc_tablegen(MlirHlo LhloBase.td
+  LhloInterfaces.h.inc -gen-op-interface-decls
+  LhloInterfaces.cpp.inc -gen-op-interface-defs)
 disc_tablegen(MlirHlo LhloOps.td
   LhloDialect.h.inc "-gen-dialect-decls -dialect=lmhlo"
   LhloDialect.cpp.inc "-gen-dialect-defs -dialect=lmhlo"

@@ -1,0 +1,19 @@
+#include "mlir-hlo/Bufferize/Passes.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+namespace mlir::hlo {
+
+#define GEN_PASS_DEF_LEGALIZETENSORLOADOPPASS
+#include "mlir-hlo/Bufferize/Passes.h.inc"
+
+namespace {
+struct LegalizeTensorLoadOpPass
+    : impl::LegalizeTensorLoadOpPassBase<LegalizeTensorLoadOpPass> {
+  void runOnOperation() override {
+    getOperation().emitError() << getArgument() << " is not implemented";
+    signalPassFailure();
+  }
+};
+} // namespace
+
+} // namespace mlir::hlo
