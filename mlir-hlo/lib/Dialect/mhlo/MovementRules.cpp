@@ -18,9 +18,14 @@ static FailureOr<Shape> getDeclaredShape(Value result, ShapeContext &context) {
 
 /// The shape of an op's result, where an operand gives that.
 static FailureOr<Shape> getGivenShape(TypedValue<RankedTensorType> operand,
-                                      RankedTensorType result, StringRef label,
+                                      Value result, StringRef label,
                                       ShapeContext &context) {
-  if (!context.check(operand.getType().getDimSize(0) == result.getRank(),
+  // The `shape` dialect may leave out a length, and import then puts it in.
+  RankedTensorType type = operand.getType();
+  if (type.isDynamicDim(0) && type.getElementType().isIndex())
+    return context.getShape(result);
+  if (!context.check(type.getDimSize(0) ==
+                         cast<ShapedType>(result.getType()).getRank(),
                      {label, "an extent for each dimension of its result"}))
     return failure();
   Shape shape = context.getElements(operand);
@@ -71,9 +76,9 @@ LogicalResult IotaOp::applyShapeRule(ShapeContext &context) {
 }
 
 LogicalResult DynamicIotaOp::applyShapeRule(ShapeContext &context) {
-  return applyIotaRule(
-      getIotaDimension(),
-      getGivenShape(getOutputShape(), getType(), "C2", context), context);
+  return applyIotaRule(getIotaDimension(),
+                       getGivenShape(getOutputShape(), *this, "C2", context),
+                       context);
 }
 
 static LogicalResult applyBroadcastRule(Value operand, ArrayRef<int64_t> dims,
@@ -113,7 +118,7 @@ LogicalResult DynamicBroadcastInDimOp::applyShapeRule(ShapeContext &context) {
                        {"C10", "nonexpanding dimensions of its operand"});
   return applyBroadcastRule(
       getOperand(), getBroadcastDimensions(),
-      getGivenShape(getOutputDimensions(), getType(), "C7", context), context);
+      getGivenShape(getOutputDimensions(), *this, "C7", context), context);
 }
 
 static LogicalResult applyReshapeRule(Value operand,
@@ -134,11 +139,10 @@ LogicalResult ReshapeOp::applyShapeRule(ShapeContext &context) {
 }
 
 LogicalResult DynamicReshapeOp::applyShapeRule(ShapeContext &context) {
-  auto result = dyn_cast<RankedTensorType>(getType());
-  if (!result)
+  if (!getType().hasRank())
     return success();
   FailureOr<Shape> shape =
-      getGivenShape(getOutputShape(), result, "C4", context);
+      getGivenShape(getOutputShape(), *this, "C4", context);
   if (getOperand().getType().hasRank())
     return applyReshapeRule(getOperand(), shape, context);
   return failed(shape) ? failure() : context.setResultShape(*shape, "C4");

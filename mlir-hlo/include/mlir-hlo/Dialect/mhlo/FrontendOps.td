@@ -46,7 +46,7 @@ def Hlo_DynamicIotaOp : Hlo_TensorOp<"dynamic_iota"> {
     %i = mhlo.dynamic_iota %shape, dim = 0 : (tensor<1xi32>) -> tensor<?xf32>
     ```
   }];
-  let operands = (ins Hlo_ShapeTensor:$output_shape);
+  let operands = (ins Hlo_ShapeOfAnyRank:$output_shape);
   let attrs = (ins I64Attr:$iota_dimension);
   let results = (outs Hlo_NumberTensor:$result);
   let assemblyFormat =
@@ -61,7 +61,8 @@ def Hlo_DynamicBroadcastInDimOp : Hlo_MovementOp<"dynamic_broadcast_in_dim"> {
         : (tensor<3xf32>, tensor<2xi32>) -> tensor<?x3xf32>
     ```
   }];
-  let operands = (ins Hlo_Tensor:$operand, Hlo_ShapeTensor:$output_dimensions);
+  let operands = (ins Hlo_Tensor:$operand,
+                      Hlo_ShapeOfAnyRank:$output_dimensions);
   let attrs = (ins DenseI64ArrayAttr:$broadcast_dimensions,
       OptionalAttr<DenseI64ArrayAttr>:$known_expanding_dimensions,
       OptionalAttr<DenseI64ArrayAttr>:$known_nonexpanding_dimensions);
