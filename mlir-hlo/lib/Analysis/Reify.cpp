@@ -30,6 +30,10 @@ public:
   Shape getShape(Value operand) override {
     if (hasShape(operand.getType()))
       return hlo::getShape(operand);
+    // A rule asks for its result if the length of its shape operand is unknown.
+    if (operand.getDefiningOp() == op)
+      return addElements(op->getOperands().back(),
+                         cast<ShapedType>(operand.getType()).getRank());
     Shape shape(cast<RankedTensorType>(operand.getType()).getShape());
     for (auto [dim, extent] : llvm::enumerate(shape))
       if (extent == ShapedType::kDynamic) {
@@ -42,10 +46,8 @@ public:
   Shape getElements(Value operand) override {
     if (std::optional<Shape> elements = getConstantElements(operand))
       return *elements;
-    int64_t count = cast<ShapedType>(operand.getType()).getNumElements();
-    return llvm::map_to_vector<4>(llvm::seq(count), [&](int64_t position) {
-      return add({operand, position, true});
-    });
+    return addElements(operand,
+                       cast<ShapedType>(operand.getType()).getNumElements());
   }
 
   std::map<unsigned, Unknown> unknowns;
@@ -59,6 +61,12 @@ private:
     unsigned symbol = std::numeric_limits<unsigned>::max() - unknowns.size();
     unknowns[symbol] = unknown;
     return Expr::symbol(symbol);
+  }
+
+  Shape addElements(Value tensor, int64_t count) {
+    return llvm::map_to_vector<4>(llvm::seq(count), [&](int64_t position) {
+      return add({tensor, position, true});
+    });
   }
 };
 
@@ -207,7 +215,8 @@ static FailureOr<Shape> inferShape(OpResult result, ShapeContext &context) {
     return getShape(result);
   Operation *op = result.getOwner();
   if (!llvm::all_of(op->getResultTypes(), llvm::IsaPred<RankedTensorType>) ||
-      !llvm::all_of(op->getOperandTypes(), llvm::IsaPred<RankedTensorType>))
+      !(isa<DynamicReshapeOp>(op) ||
+        llvm::all_of(op->getOperandTypes(), llvm::IsaPred<RankedTensorType>)))
     return failure();
   if (!isa<ShapeRuleOpInterface>(op))
     return getShapeWithoutRule(result, context);

@@ -9,7 +9,7 @@ namespace mlir::hlo {
 namespace {
 struct CopyRemovalPass : impl::CopyRemovalPassBase<CopyRemovalPass> {
   void runOnOperation() override {
-    getOperation().emitError() << getArgument() << " is not implemented";
+    getOperation()->emitError() << getArgument() << " is not implemented";
     signalPassFailure();
   }
 };

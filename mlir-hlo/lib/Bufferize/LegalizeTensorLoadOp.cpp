@@ -10,7 +10,7 @@ namespace {
 struct LegalizeTensorLoadOpPass
     : impl::LegalizeTensorLoadOpPassBase<LegalizeTensorLoadOpPass> {
   void runOnOperation() override {
-    getOperation().emitError() << getArgument() << " is not implemented";
+    getOperation()->emitError() << getArgument() << " is not implemented";
     signalPassFailure();
   }
 };

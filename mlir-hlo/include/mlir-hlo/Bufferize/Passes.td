@@ -9,7 +9,8 @@ def LegalizeToLhloPass : Pass<"hlo-legalize-to-lhlo", "::mlir::ModuleOp"> {
     Needs ranked tensors, and `scf` or `cf` for control flow. Each result gets a
     new buffer, which nothing frees yet. Its extents come from the symbols in its
     type, or else from the op's shape rule and the extents of its operands.
-    Constants become globals, and the regions of HLO ops stay on tensors.
+    Constants become globals, and the regions of HLO ops stay on tensors. So do
+    ops of other dialects that compute tensors, behind `bufferization` casts.
 
     A dynamic broadcast becomes a strided view. So does, in a loop, a fusion that
     only reshapes a large tensor. `bufferization.to_tensor` becomes its buffer, or
@@ -40,13 +41,12 @@ def LegalizeToLhloPass : Pass<"hlo-legalize-to-lhlo", "::mlir::ModuleOp"> {
                            "::mlir::tensor::TensorDialect"];
 }
 
-def LegalizeTensorLoadOpPass
-    : Pass<"lhlo-legalize-tensor-load-op", "::mlir::func::FuncOp"> {
+def LegalizeTensorLoadOpPass : Pass<"lhlo-legalize-tensor-load-op"> {
   let summary = "Read a buffer in place of the tensor that was loaded from it";
   let description = [{
     The extents, rank, shape and elements of a `bufferization.to_tensor` become
     those of its buffer. If the buffer may be written before an element is
-    extracted, the element is loaded where the tensor was, or else left alone.
+    extracted, the element is loaded ahead of that write, or else left alone.
 
     ```mlir
     %t = bufferization.to_tensor %m : memref<?xf32> to tensor<?xf32>
@@ -66,12 +66,13 @@ def LegalizeTensorLoadOpPass
   let dependentDialects = ["::mlir::memref::MemRefDialect"];
 }
 
-def CopyRemovalPass : Pass<"lhlo-copy-removal", "::mlir::func::FuncOp"> {
+def CopyRemovalPass : Pass<"lhlo-copy-removal"> {
   let summary = "Write straight to the buffer that a temporary is copied to";
   let description = [{
     Removes an `lmhlo.copy` or a `memref.copy` out of a temporary or into one,
-    along with the temporary, where no op could tell. Two arguments of a function
-    are taken to overlap nowhere, but views, branches and loops are followed.
+    along with the temporary, where no op could tell. It follows views, branches,
+    loops and calls. The buffers that come from outside the module are taken not
+    to overlap.
 
     ```mlir
     %t = memref.alloc(%n) : memref<?xf32>

@@ -12,6 +12,15 @@ namespace mlir::lmhlo {
 
 LogicalResult CustomCallOp::verify() { return verifyTwin(*this); }
 
+/// Either region may run, and no value passes into or out of one.
+void SelectAndScatterOp::getSuccessorRegions(
+    RegionBranchPoint point, SmallVectorImpl<RegionSuccessor> &successors) {
+  successors.emplace_back(*this, getOperation()->getResults());
+  if (point.isParent())
+    for (Region *region : getRegions())
+      successors.emplace_back(region);
+}
+
 void LmhloDialect::registerTwinOps() {
   addOperations<
 #define GET_OP_LIST

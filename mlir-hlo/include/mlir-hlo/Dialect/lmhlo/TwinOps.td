@@ -5,6 +5,7 @@
 
 include "mlir-hlo/Dialect/lmhlo/LhloBase.td"
 include "mlir-hlo/Dialect/mhlo/HloOps.td"
+include "mlir/Interfaces/ControlFlowInterfaces.td"
 
 class Lhlo_CountVariadic<dag values> {
   int value = !size(!filter(i, !range(!size(values)),
@@ -28,8 +29,11 @@ class Lhlo_TwinOf<Hlo_Op source> {
 
 // The number of its buffers tells which are outputs: an mhlo op with a list of
 // results has one for each item in its lists of operands.
+// Upstream's deallocation asks an op with several regions how control flows.
 class Lhlo_TwinOp<Hlo_Op source> : Op<Lmhlo_Dialect, source.opName,
-    [Lhlo_TwinOpInterface, MemoryEffectsOpInterface]> {
+    [Lhlo_TwinOpInterface, MemoryEffectsOpInterface] #
+    !if(!gt(!size(source.regions), 1),
+        [DeclareOpInterfaceMethods<RegionBranchOpInterface>], [])> {
   defvar lists = Lhlo_CountVariadic<source.operands>.value;
   defvar singles = !sub(!size(source.operands), lists);
   defvar count = !if(Lhlo_CountVariadic<source.results>.value,

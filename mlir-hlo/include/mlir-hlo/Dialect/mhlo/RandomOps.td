@@ -64,7 +64,7 @@ def Hlo_RngGetAndUpdateStateOp : Hlo_Op<"xla.rng_get_and_update_state"> {
   let assemblyFormat = "attr-dict `` custom<RngCounterType>(type($result))";
 }
 
-def Hlo_AdvanceRngOp : Hlo_Op<"advance_rng"> {
+def Hlo_AdvanceRngOp : Hlo_Op<"advance_rng", [MemoryEffects<[MemWrite]>]> {
   let summary = "Adds to the model's random counter, and gives its old value";
   let description = [{
     The counter is 0 when a model is loaded, and all its calls share it.

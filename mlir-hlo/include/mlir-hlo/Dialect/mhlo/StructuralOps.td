@@ -5,7 +5,7 @@
 
 include "mlir-hlo/Dialect/mhlo/ControlFlowOps.td"
 
-def Hlo_SymbolOp : Hlo_Op<"symbol"> {
+def Hlo_SymbolOp : Hlo_Op<"symbol", [MemoryEffects<[MemWrite]>]> {
   let summary = "Gives a symbol its value";
   let description = [{
     Types and expressions after this op may use the symbol. It is not negative,
@@ -23,7 +23,7 @@ def Hlo_SymbolOp : Hlo_Op<"symbol"> {
       "(`signed` $is_signed^)? custom<SymbolId>($id) `=` $value attr-dict";
 }
 
-def Hlo_RequireOp : Hlo_Op<"require"> {
+def Hlo_RequireOp : Hlo_Op<"require", [MemoryEffects<[MemWrite]>]> {
   let summary = "Ends the call with an error unless a condition holds";
   let description = [{
     The condition is `== 0` or `>= 0`, and later ops may rely on it. In the
