@@ -34,9 +34,10 @@ IndexEmitter::IndexEmitter(ImplicitLocOpBuilder &builder, Block &body,
   std::set<Expr> extents;
   for (Operation &op : body)
     for (Value operand : op.getOperands())
-      for (const Expr &extent : getShape(operand))
-        if (!extent.getConstant() && extents.insert(extent).second)
-          facts.assumeNonNegative(extent);
+      if (hasShape(operand.getType()))
+        for (const Expr &extent : getShape(operand))
+          if (!extent.getConstant() && extents.insert(extent).second)
+            facts.assumeNonNegative(extent);
 }
 
 IndexEmitter::Lanes::Lanes(IndexEmitter &emitter, int64_t count)

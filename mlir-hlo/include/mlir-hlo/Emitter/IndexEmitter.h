@@ -36,6 +36,8 @@ public:
   Expr bindNonNegative(Value value);
   /// Names `value`, which is at least 0 and below `extent`.
   Expr bindIndex(Value value, const Expr &extent);
+  /// Symbols are numbered in the order of their binding.
+  unsigned getSymbolCount() const { return values.size(); }
 
   int64_t getLaneCount() const { return lanes; }
   /// The number of each lane, from 0.
