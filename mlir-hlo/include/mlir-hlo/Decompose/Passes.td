@@ -251,7 +251,7 @@ def DecomposeMapPass : Pass<"mhlo-decompose-map", "func::FuncOp"> {
   let summary = "Applies the body of a map to whole tensors";
   let description = [{
     It needs calls to have been inlined. What the body computes from its
-    arguments must be elementwise.
+    arguments must be elementwise, or one element of a tensor from outside.
 
     ```mlir
     %y = "mhlo.map"(%x) <{dimensions = array<i64: 0>}> ({
