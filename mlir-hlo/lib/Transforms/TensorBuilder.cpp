@@ -59,12 +59,6 @@ Value TensorBuilder::copy(Value tensor) {
 // Windows
 //===----------------------------------------------------------------------===//
 
-bool hasPadding(const Window &window) {
-  return llvm::any_of(window, [](const WindowDim &dim) {
-    return dim.low != 0 || dim.high != 0 || dim.baseDilation != 1;
-  });
-}
-
 Value TensorBuilder::embed(Value tensor, Value background,
                            const Window &window) {
   if (!hasPadding(window))

@@ -64,9 +64,6 @@ private:
   Operation *anchor;
 };
 
-/// Whether `window` reads anything but the elements of a tensor, as they are.
-bool hasPadding(const mhlo::Window &window);
-
 } // namespace mlir::hlo
 
 #endif // MLIR_HLO_LIB_TRANSFORMS_TENSORBUILDER_H

@@ -29,6 +29,12 @@ Expr WindowDim::getCount(const Expr &extent) const {
   return hlo::max(hlo::floorDiv(room, stride) + 1, 0);
 }
 
+bool hasPadding(const Window &window) {
+  return llvm::any_of(window, [](const WindowDim &dim) {
+    return dim.low != 0 || dim.high != 0 || dim.baseDilation != 1;
+  });
+}
+
 namespace {
 /// A list that is left out has the default for each dimension.
 using List = std::optional<Shape>;

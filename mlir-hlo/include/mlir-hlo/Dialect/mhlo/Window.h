@@ -25,6 +25,9 @@ struct WindowDim {
 
 using Window = SmallVector<WindowDim, 4>;
 
+/// Whether `window` reads anything but the elements of a tensor, as they are.
+bool hasPadding(const Window &window);
+
 /// These have an entry for each dimension of the inputs.
 Window getWindow(ReduceWindowOp op);
 Window getWindow(SelectAndScatterOp op);
