@@ -214,6 +214,9 @@ void Decomposer::visitComparison(Operation *op) {
   SmallVector<PaddedShape> operands = getShapes(builder, op);
   for (auto [operand, shape] : llvm::zip_equal(op->getOpOperands(), operands))
     operand.set(shape.extents);
+  if (isa<shape::CstrBroadcastableOp, shape::CstrEqOp>(op))
+    op->setAttr("error", builder.getStringAttr(
+                             "unranked shapes are shown with 1s in front"));
   if (isa<shape::CstrEqOp>(op)) {
     for (const PaddedShape &other : llvm::drop_begin(operands))
       builder.require(builder.haveOneRank({operands.front(), other}),
@@ -303,6 +306,7 @@ LogicalResult Decomposer::visit(Operation *op) {
 LogicalResult Decomposer::run(func::FuncOp function) {
   function.walk([](shape::AssumingOp op) {
     PatternRewriter rewriter(op.getContext());
+    rewriter.setInsertionPoint(op);
     shape::AssumingOp::inlineRegionIntoParent(op, rewriter);
   });
 
