@@ -20,3 +20,14 @@ target_sources(MlirHlo PRIVATE
   Groups.cpp
   RandomBits.cpp
   Shaping.cpp)
+target_sources(MlirHlo PRIVATE
+  Lists.cpp
+  TranslateAffine.cpp
+  TranslateArith.cpp
+  TranslateBroadcast.cpp
+  TranslateMath.cpp
+  TranslateRanges.cpp
+  TranslateScf.cpp
+  TranslateShape.cpp
+  TranslateTensor.cpp
+  Translator.cpp)

@@ -1,3 +1,4 @@
+#include "Branches.h"
 #include "Tensor.h"
 #include "mlir-hlo/Decompose/Passes.h"
 #include "mlir-hlo/Dialect/mhlo/ControlFlow.h"
@@ -24,27 +25,29 @@ static SmallVector<Value> speculate(Region &branch) {
   return branch.front().back().getOperands();
 }
 
-/// No op on scalars traps, so all branches may run.
-static void selectBranch(Operation *op) {
+SmallVector<Value> selectBranch(ImplicitLocOpBuilder &builder, Operation *op) {
+  OpBuilder::InsertionGuard guard(builder);
+  builder.setInsertionPoint(op);
   SmallVector<Value> chosen = speculate(op->getRegions().back());
   for (Region &branch : op->getRegions().drop_back()) {
     SmallVector<Value> results = speculate(branch);
-    ImplicitLocOpBuilder builder(op->getLoc(), op);
     Tensor isTaken(builder, op->getOperand(0));
     if (isa<CaseOp>(op))
       isTaken = isTaken == branch.getRegionNumber();
     for (auto [result, value] : llvm::zip_equal(results, chosen))
       value = select(isTaken, Tensor(builder, result), Tensor(builder, value));
   }
-  IRRewriter(op).replaceOp(op, chosen);
+  return chosen;
 }
 
 static void flatten(Operation *op) {
   if (!llvm::all_of(op->getOperandTypes(), isScalar) ||
       !llvm::all_of(op->getResultTypes(), isScalar))
     return;
+  ImplicitLocOpBuilder builder(op->getLoc(), op);
+  // No op on scalars traps, so all branches may run.
   if (isa<CaseOp, IfOp>(op) && isMemoryEffectFree(op))
-    selectBranch(op);
+    IRRewriter(op).replaceOp(op, selectBranch(builder, op));
   else if (isa<BroadcastInDimOp, CopyOp, ReshapeOp, ReverseOp, SliceOp,
                TransposeOp>(op))
     IRRewriter(op).replaceOp(op, op->getOperands());

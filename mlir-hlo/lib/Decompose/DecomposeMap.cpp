@@ -12,6 +12,33 @@ static bool isScalar(Type type) {
   return cast<ShapedType>(type).getRank() == 0;
 }
 
+/// The slice whose one element `op` gives as a scalar, if there is one.
+static mhlo::DynamicSliceOp getLookup(Operation *op) {
+  if (!isa<mhlo::ReshapeOp>(op) || !isScalar(op->getResult(0).getType()))
+    return nullptr;
+  auto slice = op->getOperand(0).getDefiningOp<mhlo::DynamicSliceOp>();
+  return slice && slice.getType().hasStaticShape() ? slice : nullptr;
+}
+
+/// The elements of `table` at `indices`, which have one shape.
+static Tensor lookUp(Tensor table, ArrayRef<Tensor> indices) {
+  ImplicitLocOpBuilder &builder = table.getBuilder();
+  RankedTensorType type = indices.front().getType();
+  SmallVector<int64_t> shape(type.getShape());
+  shape.push_back(std::ssize(indices));
+  auto columns = llvm::map_to_vector(
+      indices, [](Tensor index) { return Value(index.repeatLast(1)); });
+  Value starts = mhlo::ConcatenateOp::create(builder, type.clone(shape),
+                                             columns, type.getRank());
+  auto all = llvm::to_vector(llvm::seq(table.getRank()));
+  auto dims = mhlo::GatherDimensionNumbersAttr::get(
+      builder.getContext(), {}, all, {}, {}, all, type.getRank());
+  // With these sizes, the table may be empty if the result is.
+  SmallVector<int64_t> sizes(all.size(), 0);
+  return table.create<mhlo::GatherOp>(type.clone(table.getElementType()), table,
+                                      starts, dims, ArrayRef(sizes), false);
+}
+
 static WalkResult decompose(mhlo::MapOp map) {
   ImplicitLocOpBuilder builder(map.getLoc(), map);
   Block &body = map.getComputation().front();
@@ -29,6 +56,18 @@ static WalkResult decompose(mhlo::MapOp map) {
     getUsedValuesDefinedAbove(op.getRegions(), used);
     if (llvm::none_of(used, varies)) {
       op.moveBefore(map);
+      continue;
+    }
+    if (isa<mhlo::DynamicSliceOp>(op) && !varies(op.getOperand(0)) &&
+        llvm::all_of(op.getUsers(), getLookup)) {
+      auto indices =
+          llvm::map_to_vector(op.getOperands().drop_front(), getWhole);
+      wholes.map(op.getResult(0),
+                 Value(lookUp({builder, op.getOperand(0)}, indices)));
+      continue;
+    }
+    if (getLookup(&op)) {
+      wholes.map(op.getResult(0), wholes.lookup(op.getOperand(0)));
       continue;
     }
     if (!mhlo::isElementwise(&op) ||

@@ -65,6 +65,7 @@ private:
 
   void rewrite(Operation *op);
   void rewrite(DynamicGatherOp op);
+  void rewrite(GetDimensionSizeOp op);
   void rewrite(RealDynamicSliceOp op);
   void rewrite(RngGetAndUpdateStateOp op);
   Value getElement(OpOperand &operand, int64_t position);
@@ -204,6 +205,18 @@ void Materializer::rewrite(DynamicGatherOp op) {
                                         op.getIndicesAreSorted());
 }
 
+/// A conversion to i64 gives the whole extent, which may not fit in the i32.
+void Materializer::rewrite(GetDimensionSizeOp op) {
+  Expr extent = getShape(op.getOperand())[op.getDimension()];
+  Type i64 = rewriter.getI64Type();
+  for (Operation *user : op->getUsers())
+    if (isa<ConvertOp>(user) && getElementTypeOrSelf(user->getResult(0)) == i64)
+      user->getResult(0).replaceAllUsesWith(
+          createScalar(op.getLoc(), extent, i64));
+  rewriter.replaceOp(op,
+                     createScalar(op.getLoc(), extent, rewriter.getI32Type()));
+}
+
 /// An element that depends on data stays data, so the host need not wait for
 /// it.
 Value Materializer::getElement(OpOperand &operand, int64_t position) {
@@ -270,11 +283,6 @@ void Materializer::broadcastScalars(Operation *op) {
 void Materializer::rewrite(Operation *op) {
   rewriter.setInsertionPoint(op);
   TypeSwitch<Operation *>(op)
-      .Case([&](GetDimensionSizeOp size) {
-        Expr extent = getShape(size.getOperand())[size.getDimension()];
-        rewriter.replaceOp(
-            op, createScalar(op->getLoc(), extent, rewriter.getI32Type()));
-      })
       .Case([&](DynamicIotaOp iota) {
         rewriter.replaceOpWithNewOp<IotaOp>(op, iota.getType(),
                                             iota.getIotaDimension());
@@ -288,8 +296,8 @@ void Materializer::rewrite(Operation *op) {
         rewriter.replaceOpWithNewOp<ReshapeOp>(op, reshape.getType(),
                                                reshape.getOperand());
       })
-      .Case<DynamicGatherOp, RealDynamicSliceOp, RngGetAndUpdateStateOp>(
-          [&](auto known) { rewrite(known); })
+      .Case<DynamicGatherOp, GetDimensionSizeOp, RealDynamicSliceOp,
+            RngGetAndUpdateStateOp>([&](auto known) { rewrite(known); })
       .Case([&](DynamicPadOp pad) {
         auto getAmount = [&](OpOperand &amounts, int64_t dim) {
           return getElement(amounts, dim);

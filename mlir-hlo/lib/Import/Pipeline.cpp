@@ -11,6 +11,7 @@ void buildImportPipeline(OpPassManager &pm) {
   pm.addPass(createDecomposeBoundsPass());
   pm.addPass(createInlinePass());
   pm.addPass(createLegalizeChloPass());
+  pm.addPass(createLegalizeShapePass());
   OpPassManager &function = pm.nest<func::FuncOp>();
   function.addPass(createDecomposeShorthandsPass());
   function.addPass(createFlattenTuplesPass());

@@ -15,8 +15,9 @@ using namespace mhlo;
 static bool isOneInteger(Type type) {
   auto tensor = dyn_cast<RankedTensorType>(type);
   return tensor && tensor.hasStaticShape() && tensor.getNumElements() == 1 &&
-         tensor.getElementType().isSignlessInteger() &&
-         getComputeType(tensor.getElementType()) == tensor.getElementType();
+         tensor.getElementType().isInteger() &&
+         getComputeType(tensor.getElementType())
+             .isInteger(tensor.getElementTypeBitWidth());
 }
 
 /// Whether `op` becomes plain `arith`, which is all that host code has.
@@ -54,7 +55,8 @@ struct ComputeOnHostPass : impl::ComputeOnHostPassBase<ComputeOnHostPass> {
       if (suitsHost(op) && llvm::all_of(op->getOperands(), isComputable))
         computable.insert(op);
       if (auto read = dyn_cast<tensor::ExtractOp>(op);
-          read && isComputable(read.getTensor()))
+          read && read.getType().isSignlessInteger() &&
+          isComputable(read.getTensor()))
         reads.push_back(read);
     });
 
