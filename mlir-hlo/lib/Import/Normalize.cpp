@@ -1,7 +1,7 @@
 #include "mlir-hlo/Dialect/mhlo/HloOps.h"
 #include "mlir-hlo/Import/Passes.h"
+#include "mlir-hlo/Transforms/SinkConstants.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
-#include "mlir/Transforms/RegionUtils.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 namespace mlir::hlo {
@@ -65,19 +65,10 @@ static void promote(MutableOperandRange operands, Region &body) {
   }
 }
 
-/// Copies into `body` the constants that it uses.
 static LogicalResult isolate(Region &body) {
-  SetVector<Value> captured;
-  getUsedValuesDefinedAbove(body, captured);
-  OpBuilder builder(body);
-  for (Value value : captured) {
-    auto constant = value.getDefiningOp<mhlo::ConstantOp>();
-    if (!constant)
-      return body.getParentOp()->emitOpError(
-          "has a body that uses a value from outside, which is not supported");
-    replaceAllUsesInRegionWith(value, builder.clone(*constant)->getResult(0),
-                               body);
-  }
+  if (!sinkConstants(body))
+    return body.getParentOp()->emitOpError(
+        "has a body that uses a value from outside, which is not supported");
   return success();
 }
 
