@@ -63,7 +63,7 @@ def test_guarded_broadcast(on_host):
     for columns, length in [(4, 4), (1, 5), (5, 1), (0, 1), (1, 0)]:
         x, y = ramp(3, columns), ramp(length)
         check(model(x, y), x + y)
-    with pytest.raises(disc.Error, match=r"the shapes \[3, 4\] and \[2\] do not broadcast"):
+    with pytest.raises(disc.Error, match="input 0 is 4 and dimension 0 of input 1 is 2"):
         model(ramp(3, 4), ramp(2))
 
 

@@ -1,43 +1,34 @@
-// Makes implicit broadcasts explicit.
-//
-// An extent that is chosen at run time is written in terms of all the
-// dimensions that it comes from. In terms of the choice before it, it would
-// grow exponentially along a chain of ops, and equal extents would look
-// unequal.
+// Makes the implicit broadcasts of a `chlo` op explicit.
 
 #ifndef MLIR_HLO_LIB_DECOMPOSE_BROADCASTER_H
 #define MLIR_HLO_LIB_DECOMPOSE_BROADCASTER_H
 
-#include "Tensor.h"
-
-#include <set>
+#include "mlir-hlo/Analysis/ExtentSources.h"
+#include "mlir/IR/Builders.h"
 
 namespace mlir::hlo {
 
 class Broadcaster {
 public:
-  /// Notes which dimensions `op` hands on from its operands to its results. The
-  /// ops must come in order, and no later than their users are broadcast.
-  void visit(Operation *op);
-  /// Says that `tensor` has the shape of `like`.
-  void alias(Value tensor, Value like);
+  /// Keeps what `sources` proves of `op`, whose operands may then be replaced.
+  Broadcaster(Operation *op, ExtentSources &sources);
 
-  /// Gives the operands of a `chlo` op, in the shape of its result.
-  SmallVector<Value> broadcastOperands(ImplicitLocOpBuilder &builder,
-                                       Operation *op);
+  /// Gives what `compute` makes of the operands in the shape of the result.
+  Value emit(ImplicitLocOpBuilder &builder,
+             function_ref<Value(ValueRange)> compute) const;
 
 private:
-  class Context;
-  using Dimension = std::pair<Value, size_t>;
-  /// Positions in `origins`.
-  using Sources = std::set<size_t>;
+  SmallVector<Value> createShapes(ImplicitLocOpBuilder &builder) const;
+  Value createShape(ImplicitLocOpBuilder &builder) const;
+  SmallVector<Value> broadcastOperands(ImplicitLocOpBuilder &builder,
+                                       Value shape) const;
 
-  Sources getSources(Dimension dimension);
-  Extent choose(ImplicitLocOpBuilder &builder, const Sources &from) const;
-
-  /// The dynamic dimensions that come from no other.
-  SmallVector<Dimension> origins;
-  DenseMap<Dimension, Sources> sources;
+  Operation *op;
+  /// Has the shape that the operands are broadcast to.
+  RankedTensorType type;
+  bool isProven = true;
+  /// For each operand, whether it has the shape of the result.
+  SmallVector<bool> isComplete;
 };
 
 } // namespace mlir::hlo

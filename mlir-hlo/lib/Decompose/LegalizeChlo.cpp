@@ -3,6 +3,7 @@
 #include "TopK.h"
 #include "mlir-hlo/Decompose/Passes.h"
 #include "mlir-hlo/Dialect/chlo/ChloOps.h"
+#include "mlir-hlo/Transforms/ShapeOps.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/Shape/IR/Shape.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -15,17 +16,22 @@ namespace mlir::hlo {
 #define GEN_PASS_DEF_LEGALIZECHLOPASS
 #include "mlir-hlo/Decompose/Passes.h.inc"
 
-/// Makes the `mhlo` op that `op` was generated from.
-static Tensor createSource(ImplicitLocOpBuilder &builder, Operation *op,
-                           ValueRange operands) {
+/// The `mhlo` op that `op` was generated from.
+static OperationName getSourceName(Operation *op) {
   StringRef name = op->getName().stripDialect();
   name.consume_front("broadcast_");
-  OperationState state(op->getLoc(), ("mhlo." + name).str(), operands,
-                       op->getResultTypes());
+  return {("mhlo." + name).str(), op->getContext()};
+}
+
+static Value createSource(OpBuilder &builder, Operation *op,
+                          ValueRange operands) {
+  OperationState state(op->getLoc(), getSourceName(op), operands,
+                       op->getResultTypes(),
+                       op->getDiscardableAttrDictionary().getValue());
   for (StringAttr attribute : state.name.getAttributeNames())
     if (Attribute value = op->getAttr(attribute))
-      state.addAttribute(attribute, value);
-  return {builder, builder.create(state)->getResult(0)};
+      state.attributes.set(attribute, value);
+  return builder.create(state)->getResult(0);
 }
 
 static Tensor conjugate(Tensor z) {
@@ -66,12 +72,19 @@ static Tensor fillLike(Tensor like, TypedAttr number) {
                   scalar, ArrayRef(std::complex<APFloat>(parts.getReal(),
                                                          parts.getImag())))
             : DenseElementsAttr::get(scalar, Attribute(number));
-  return Tensor(like.getBuilder(), value).broadcast(like.getExtents());
+  ImplicitLocOpBuilder &builder = like.getBuilder();
+  Tensor constant(builder, value);
+  if (like.getRank() == 0)
+    return constant;
+  Value shape;
+  if (!hasShape(like.getType()))
+    shape = shape::ShapeOfOp::create(builder, like);
+  return {builder,
+          createBroadcast(builder, constant, like.getType(), shape, {})};
 }
 
-static Tensor compute(ImplicitLocOpBuilder &builder, Operation *op,
-                      ValueRange operands) {
-  Tensor x(builder, operands.front());
+static Tensor compute(ImplicitLocOpBuilder &builder, Operation *op) {
+  Tensor x(builder, op->getOperand(0));
   return TypeSwitch<Operation *, Tensor>(op)
       .Case([&](chlo::ConstantLikeOp like) {
         return fillLike(x, like.getValue());
@@ -82,43 +95,65 @@ static Tensor compute(ImplicitLocOpBuilder &builder, Operation *op,
       .Case([&](chlo::IsInfOp) { return isPlusInfinity(abs(x)); })
       .Case([&](chlo::IsNegInfOp) { return isPlusInfinity(-x); })
       .Case([&](chlo::IsPosInfOp) { return isPlusInfinity(x); })
-      .Default(
-          [&](Operation *) { return createSource(builder, op, operands); });
+      .Default([&](Operation *) {
+        return Tensor(builder, createSource(builder, op, op->getOperands()));
+      });
 }
 
-static void legalize(Operation *op, Broadcaster &broadcaster) {
+static void legalize(Operation *op) {
   ImplicitLocOpBuilder builder(op->getLoc(), op);
   if (auto dot = dyn_cast<chlo::RaggedDotOp>(op))
     return decomposeRaggedDot(dot);
   if (auto scan = dyn_cast<chlo::ScanOp>(op))
     return decomposeScan(scan);
-  if (isa<chlo::ConstantOp>(op))
-    return replaceOp(op, createSource(builder, op, {}));
   if (auto topK = dyn_cast<chlo::TopKOp>(op))
     return replaceOp(
         op, emitTopK({builder, topK.getOperand()}, topK.getKAttr().getInt()));
-  SmallVector<Value> operands = op->getOperands();
-  if (op->hasTrait<chlo::BroadcastingTrait>())
-    operands = broadcaster.broadcastOperands(builder, op);
-  Tensor result =
-      compute(builder, op, operands).withType(op->getResult(0).getType());
-  broadcaster.alias(result, operands.front());
-  replaceOp(op, result);
+  if (isa<chlo::ConstantOp>(op) || mhlo::hasUnrankedTensors(op))
+    return IRRewriter(op).replaceOp(
+        op, createSource(builder, op, op->getOperands()));
+  replaceOp(op, compute(builder, op));
+}
+
+static void legalize(Operation *op, const Broadcaster &broadcaster) {
+  ImplicitLocOpBuilder builder(op->getLoc(), op);
+  Value result = broadcaster.emit(builder, [&](ValueRange operands) {
+    return createSource(builder, op, operands);
+  });
+  IRRewriter(op).replaceOp(op, result);
+}
+
+/// All that waits for a rank is left to the passes that give one.
+static bool canLegalize(Operation *op) {
+  if (!op->isRegistered() || !isa<chlo::ChloDialect>(op->getDialect()) ||
+      isa<chlo::MinimumBroadcastShapesOp, chlo::RankSpecializationClusterOp>(
+          op) ||
+      isa<chlo::RankSpecializationClusterOp>(op->getParentOp()))
+    return false;
+  return !mhlo::hasUnrankedTensors(op) ||
+         (!op->hasTrait<chlo::BroadcastingTrait>() &&
+          getSourceName(op).hasTrait<mhlo::ElementwiseTrait>());
 }
 
 namespace {
 struct LegalizeChloPass : impl::LegalizeChloPassBase<LegalizeChloPass> {
   void runOnOperation() override {
-    Dialect *dialect = getContext().getLoadedDialect<chlo::ChloDialect>();
-    if (!dialect)
-      return;
-    Broadcaster broadcaster;
+    SmallVector<std::pair<Operation *, Broadcaster>> broadcasting;
+    SmallVector<Operation *> others;
+    std::optional<ExtentSources> sources;
     getOperation()->walk([&](Operation *op) {
-      if (op->getDialect() == dialect)
-        legalize(op, broadcaster);
-      else
-        broadcaster.visit(op);
+      if (!canLegalize(op))
+        return;
+      if (!op->hasTrait<chlo::BroadcastingTrait>())
+        return others.push_back(op);
+      if (!sources)
+        sources.emplace(getOperation());
+      broadcasting.emplace_back(op, Broadcaster(op, *sources));
     });
+    for (auto &[op, broadcaster] : broadcasting)
+      legalize(op, broadcaster);
+    for (Operation *op : others)
+      legalize(op);
   }
 };
 } // namespace

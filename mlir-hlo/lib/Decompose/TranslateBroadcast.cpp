@@ -1,6 +1,22 @@
 #include "TranslateBroadcast.h"
 
+#include "Lists.h"
+#include "Translator.h"
+
 namespace mlir::hlo {
+
+Broadcasts::Broadcasts(Block &body) : sources(body) {
+  body.walk([&](mhlo::DynamicBroadcastInDimOp op) {
+    if (!op->use_empty())
+      checked.add(op, sources.getShape(op.getOperand()), sources.getShape(op),
+                  op.getBroadcastDimensions());
+  });
+}
+
+bool isCheckedByBroadcasts(Translator &translator, Operation *op) {
+  Broadcasts &known = translator.getBroadcasts(op);
+  return known.checked.coversConstraint(op, known.sources);
+}
 
 /// For each dimension of the result, the distinct extents that may not be 1.
 static SmallVector<Extents> align(ArrayRef<Extents> shapes) {
@@ -32,10 +48,39 @@ static Extent choose(ImplicitLocOpBuilder &builder, const Extents &rivals) {
   return Value(map<mhlo::MinOp>(largest, least * (largest - least + 1)));
 }
 
-Extents broadcastShapes(Translator &translator, ArrayRef<Extents> shapes) {
+/// The extents that `from` was first chosen among, if all are at hand.
+static std::optional<Extents> getOrigins(Translator &translator,
+                                         const ExtentSources &sources,
+                                         const Sources &from) {
+  if (from.origins.empty())
+    return Extents{toExtent(translator.builder, from.size)};
+  Extents extents;
+  for (unsigned id : from.origins) {
+    auto [kind, value, position] = sources.getOrigin(id);
+    if (kind == Origin::Kind::Symbolic)
+      return std::nullopt;
+    Tensor tensor = translator.get(value);
+    if (kind == Origin::Kind::Dimension)
+      extents.push_back(translator.getShape(tensor)[position]);
+    else
+      extents.push_back(tensor.getRank() == 0 ? toExtent(tensor)
+                                              : unpack(tensor)[position]);
+  }
+  llvm::erase(extents, Extent(1));
+  return extents;
+}
+
+Extents broadcastShapes(Translator &translator, Operation *op,
+                        ArrayRef<Extents> shapes) {
+  ExtentSources &sources = translator.getBroadcasts(op).sources;
+  std::optional<SourceList> merged = sources.mergeShapes(op->getOperands());
   Extents result;
-  for (const Extents &rivals : align(shapes))
-    result.push_back(choose(translator.builder, rivals));
+  for (auto [dim, rivals] : llvm::enumerate(align(shapes))) {
+    std::optional<Extents> origins;
+    if (merged && rivals.size() > 1)
+      origins = getOrigins(translator, sources, (*merged)[dim]);
+    result.push_back(choose(translator.builder, origins.value_or(rivals)));
+  }
   return result;
 }
 

@@ -2,7 +2,7 @@
 // is true from there on. No shape or size carries an error.
 
 #include "Lists.h"
-#include "TranslateBroadcast.h"
+#include "Translator.h"
 #include "mlir/Dialect/Shape/IR/Shape.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -141,7 +141,7 @@ static LogicalResult translateOnLists(Translator &translator, Operation *op,
       .Case([&](shape::BroadcastOp broadcast) {
         if (broadcast.getError())
           assertBroadcastable(translator, shapes, op);
-        return give(pack(builder, broadcastShapes(translator, shapes)));
+        return give(pack(builder, broadcastShapes(translator, op, shapes)));
       })
       .Case([&](shape::ConcatOp) {
         Extents joined = shapes[0];
@@ -149,7 +149,8 @@ static LogicalResult translateOnLists(Translator &translator, Operation *op,
         return give(pack(builder, joined));
       })
       .Case([&](shape::CstrBroadcastableOp) {
-        assertBroadcastable(translator, shapes, op);
+        if (!isCheckedByBroadcasts(translator, op))
+          assertBroadcastable(translator, shapes, op);
         return give(makeBoolean(builder, true));
       })
       .Case([&](shape::CstrEqOp) {

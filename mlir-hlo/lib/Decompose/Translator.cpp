@@ -1,6 +1,7 @@
 #include "Translator.h"
 
 #include "Lists.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Shape/IR/Shape.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -89,6 +90,12 @@ Extents Translator::getShape(Tensor tensor) {
     found->second = tensor.getExtents();
   }
   return found->second;
+}
+
+Broadcasts &Translator::getBroadcasts(Operation *op) {
+  return broadcasts
+             ? *broadcasts
+             : broadcasts.emplace(op->getParentOfType<func::FuncOp>().front());
 }
 
 bool isShapeArithmetic(Operation *op) {

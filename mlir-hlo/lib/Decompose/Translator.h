@@ -8,6 +8,7 @@
 #define MLIR_HLO_LIB_DECOMPOSE_TRANSLATOR_H
 
 #include "Shaping.h"
+#include "TranslateBroadcast.h"
 #include "mlir/IR/IRMapping.h"
 
 namespace mlir::hlo {
@@ -49,6 +50,8 @@ public:
     return fromShapes.contains(value);
   }
   bool followsFromShapes(const Extent &extent) const;
+  /// Those of the function that the old `op` is in.
+  Broadcasts &getBroadcasts(Operation *op);
 
   ImplicitLocOpBuilder builder;
 
@@ -63,6 +66,7 @@ private:
   IRMapping values;
   DenseMap<Value, Extents> shapes;
   DenseSet<Value> fromShapes;
+  std::optional<Broadcasts> broadcasts;
 };
 
 /// The error for an op that has no translation.

@@ -13,11 +13,14 @@ target_sources(MlirHlo PRIVATE
   LegalizeGatherToTorchIndexSelect.cpp
   LowerConvolutions.cpp
   LowerWindows.cpp
+  MergeAssuming.cpp
   NormalizeContractions.cpp
   Pipeline.cpp
   RecognizeScans.cpp
   RegularGathers.cpp
+  ResolveShapes.cpp
   ScatterSliceUpdates.cpp
+  ShapeOps.cpp
   Simplify.cpp
   SinkConstantsToControlFlow.cpp
   SortKeys.cpp
