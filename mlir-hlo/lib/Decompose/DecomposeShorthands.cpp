@@ -141,12 +141,19 @@ static Tensor indexSelect(Tensor x, TorchIndexSelectOp op) {
   auto offsetDims = llvm::to_vector(llvm::seq(batch, dim));
   llvm::append_range(
       offsetDims, llvm::seq(dim + indexRank - batch, op.getType().getRank()));
-  Extents sizes = x.getExtents();
-  // A size of 0 also gives one element, and suits an empty operand.
-  std::fill_n(sizes.begin(), batch, Extent(0));
-  sizes[dim] = Extent(0);
   auto dims = GatherDimensionNumbersAttr::get(
       op.getContext(), offsetDims, dim, batchDims, batchDims, dim, indexRank);
+  // A size of 0 also gives one element, and suits an empty operand.
+  auto collapse = [&](auto sizes) {
+    std::fill_n(sizes.begin(), batch, int64_t{0});
+    sizes[dim] = int64_t{0};
+    return sizes;
+  };
+  if (hasShape(x.getType()) && hasShape(op.getType()))
+    return x.create<GatherOp>(op.getType(), x, op.getIndex(), dims,
+                              collapse(llvm::to_vector(x.getType().getShape())),
+                              false);
+  Extents sizes = collapse(x.getExtents());
   return x.create<DynamicGatherOp>(op.getType(), x, op.getIndex(),
                                    createShapeTensor(x.getBuilder(), sizes),
                                    dims, false);
