@@ -4,6 +4,7 @@
 #include "disc/Plugins/Passes.h"
 #include "mlir-hlo/Bufferize/Passes.h"
 #include "mlir-hlo/Import/Passes.h"
+#include "mlir-hlo/Raise/Passes.h"
 #include "mlir-hlo/Transforms/Passes.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Transforms/Passes.h"
@@ -16,6 +17,7 @@ Stage getEntryStage(const CompileOptions &options) {
         pm.addPass(createSelectEntryPass(
             {options.entry, llvm::to_vector_of<std::string>(options.weights)}));
         pm.addPass(createSymbolDCEPass());
+        pm.addPass(hlo::createLhloLegalizeToHloPass());
       }};
 }
 

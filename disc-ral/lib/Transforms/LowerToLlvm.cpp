@@ -48,7 +48,8 @@ static LogicalResult verifyHostCode(ModuleOp module) {
   WalkResult result = module.walk([](Operation *op) -> WalkResult {
     if (isa_and_present<lmhlo::LmhloDialect>(op->getDialect()))
       return op->emitOpError("has no kernel; a backend makes one for each "
-                             "fusion, and --mhlo-fusion puts each op in one");
+                             "fusion, so start with --lhlo-legalize-to-hlo, "
+                             "and let --mhlo-fusion put each op in one");
     if (!isa_and_present<RalDialect>(op->getDialect()) &&
         !isa<memref::LoadOp>(op))
       return success();

@@ -4,6 +4,7 @@
 
 #include "Syntax.h"
 #include "mlir-hlo/Dialect/mhlo/HloOps.h"
+#include "mlir-hlo/Dialect/mhlo/Shapes.h"
 #include "mlir/IR/IRMapping.h"
 
 namespace mlir::lmhlo {
@@ -82,6 +83,24 @@ Operation *createTensorOp(OpBuilder &builder, TwinOpInterface twin,
   return builder.create(state);
 }
 
+/// An op that takes its shape from its type has it from its buffer here. Each
+/// extent of that stands for itself, as a symbol that the program does not have.
+static void declareResultShape(Operation *source) {
+  if (!isa<mhlo::BroadcastInDimOp, mhlo::DynamicSliceOp, mhlo::GatherOp,
+           mhlo::IotaOp, mhlo::ReshapeOp>(source) ||
+      source->getNumResults() != 1 ||
+      hlo::hasShape(source->getResult(0).getType()))
+    return;
+  auto type = cast<ShapedType>(source->getResult(0).getType());
+  hlo::Shape shape(type.getShape());
+  unsigned symbol = std::numeric_limits<int>::max();
+  for (hlo::Expr &extent : shape)
+    if (extent == ShapedType::kDynamic)
+      extent = hlo::Expr::symbol(symbol--);
+  source->getResult(0).setType(
+      hlo::getTensorType(shape, type.getElementType()));
+}
+
 LogicalResult verifyTwin(Operation *op) {
   auto twin = cast<TwinOpInterface>(op);
   FunctionType type = getTensorTypes(twin);
@@ -96,6 +115,7 @@ LogicalResult verifyTwin(Operation *op) {
   OpBuilder builder(twin.getContext());
   Operation *source = createTensorOp(builder, twin, block.getArguments());
   block.push_back(source);
+  declareResultShape(source);
   return success(succeeded(source->getName().verifyInvariants(source)) &&
                  succeeded(source->getName().verifyRegionInvariants(source)));
 }
