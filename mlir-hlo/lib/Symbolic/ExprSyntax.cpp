@@ -66,10 +66,11 @@ static FailureOr<Expr> parseFactor(AsmParser &parser) {
   SMLoc location = parser.getCurrentLocation();
   StringRef name;
   if (failed(parser.parseOptionalKeyword(&name))) {
-    int64_t constant = 0;
-    if (parser.parseInteger(constant))
+    // The sign is apart, and the magnitude of the least int64_t is no int64_t.
+    uint64_t magnitude = 0;
+    if (parser.parseInteger(magnitude))
       return failure();
-    return Expr(constant);
+    return Expr(static_cast<int64_t>(magnitude));
   }
   for (auto kind : {Atom::Kind::FloorDiv, Atom::Kind::Min, Atom::Kind::Max})
     if (name == getFunctionName(kind))
