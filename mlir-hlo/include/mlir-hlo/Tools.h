@@ -10,6 +10,10 @@ namespace mlir::hlo {
 /// Makes a crash ask for a report to this project, where it would name LLVM.
 void setCrashMessage();
 
+/// Call this once MLIR's flags are parsed. If they ask for a crash reproducer,
+/// it turns threads off: MLIR catches no crash on a thread of its pool.
+void prepareCrashReproducer();
+
 /// The `main` of a tool like `mlir-opt` that reads what `parseProgram` reads.
 int runOptTool(int argc, char **argv, StringRef overview,
                DialectRegistry &registry);

@@ -4,3 +4,4 @@ target_sources(MlirHlo PRIVATE
 target_sources(MlirHlo PRIVATE
   ControlFlowShapes.cpp DoomedRegions.cpp DynamicMovement.cpp FlattenTuples.cpp ForwardInvariants.cpp Stages.cpp)
 target_sources(MlirHlo PRIVATE DynamicWindows.cpp)
+target_sources(MlirHlo PRIVATE AdaptText.cpp ForeignBytecode.cpp)
