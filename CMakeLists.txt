@@ -14,6 +14,6 @@ enable_testing()
 
 # Lower layers first.
 foreach(layer runtime mlir-hlo disc-ral plugins backends tools python examples test
-    utils/gpu_kit utils/op_page utils)
+    utils/gpu_kit utils/op_page utils/reference utils)
   add_subdirectory(${layer})
 endforeach()

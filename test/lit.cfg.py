@@ -45,5 +45,8 @@ config.substitutions += [
     ("%test-plugins", str(build / "test/plugins")),
     ("%python", sys.executable),
     ("%llvm-gpu-inputs", str(source / "backends/llvm-gpu/Inputs")),
+    ("%check-stages", f"{sys.executable} {source / 'tools/Inputs/check_stages.py'}"),
+    ("%root", str(source.parent)),
+    ("%llvm-include", str(Path(lit_config.params["llvm_tools"]).parent / "include")),
     ("%manifest", f"{sys.executable} {source / 'tools/Inputs/print_manifest.py'}"),
 ]
