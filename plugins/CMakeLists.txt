@@ -5,9 +5,12 @@ disc_add_compiler_library(DiscPlugins
   lib/Compiler.cpp
   lib/Loading.cpp
   lib/Pipeline.cpp
+  lib/Progress.cpp
+  lib/ProgressChecks.cpp
   lib/Registration.cpp
   lib/SelectEntry.cpp)
 target_link_libraries(DiscPlugins PUBLIC DiscRal)
+target_include_directories(DiscPlugins PRIVATE ${PROJECT_SOURCE_DIR}/runtime/include)
 
 add_subdirectory(include/disc/Plugins)
 

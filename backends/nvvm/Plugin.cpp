@@ -2,6 +2,7 @@
 #include "Ptxas.h"
 #include "disc/Gpu/Target.h"
 #include "disc/Plugins/Backend.h"
+#include "mlir/Dialect/LLVMIR/NVVMDialect.h"
 
 namespace mlir::disc::nvvm {
 
@@ -45,6 +46,10 @@ class NvvmBackend : public Backend {
 public:
   StringRef getName() const override { return "nvvm"; }
   StringRef getDevice() const override { return "cuda"; }
+
+  void registerDialects(DialectRegistry &registry) const override {
+    registry.insert<gpu::GPUDialect, NVVM::NVVMDialect>();
+  }
 
   llvm::Expected<std::unique_ptr<Target>>
   createTarget(StringRef architecture) const override {

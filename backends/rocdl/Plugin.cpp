@@ -1,6 +1,7 @@
 #include "Passes.h"
 #include "disc/Gpu/Target.h"
 #include "disc/Plugins/Backend.h"
+#include "mlir/Dialect/LLVMIR/ROCDLDialect.h"
 
 namespace mlir::disc::rocdl {
 
@@ -44,6 +45,10 @@ class RocdlBackend : public Backend {
 public:
   StringRef getName() const override { return "rocdl"; }
   StringRef getDevice() const override { return "rocm"; }
+
+  void registerDialects(DialectRegistry &registry) const override {
+    registry.insert<gpu::GPUDialect, ROCDL::ROCDLDialect>();
+  }
 
   llvm::Expected<std::unique_ptr<Target>>
   createTarget(StringRef architecture) const override {

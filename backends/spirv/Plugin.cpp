@@ -67,6 +67,10 @@ public:
   StringRef getName() const override { return "spirv"; }
   StringRef getDevice() const override { return "vulkan"; }
 
+  void registerDialects(DialectRegistry &registry) const override {
+    registry.insert<gpu::GPUDialect, spirv::SPIRVDialect>();
+  }
+
   llvm::Expected<std::unique_ptr<Target>>
   createTarget(StringRef name) const override {
     SmallVector<StringRef> names;

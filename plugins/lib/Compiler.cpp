@@ -1,9 +1,9 @@
 #include "disc/Plugins/Compiler.h"
 
-#include "Pipeline.h"
+#include "Entry.h"
+#include "Progress.h"
 #include "disc-ral/Dialect/RalOps.h"
 #include "disc-ral/Target/Files.h"
-#include "disc/Plugins/Passes.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -16,34 +16,50 @@ constexpr unsigned kHostOptLevel = 0;
 namespace {
 
 struct ChosenTarget {
+  std::string getName() const {
+    return device + ":" + target->getArchitecture();
+  }
+
   std::string device;
   std::unique_ptr<Target> target;
 };
 
 /// A module on its way through the stages.
 struct Compilation {
-  LogicalResult run(const Stage &stage);
+  /// Reads the module's mark, if it has one.
+  LogicalResult resume();
+  /// The targets that the options name, or the one that the mark does.
+  FailureOr<std::vector<ChosenTarget>> chooseTargets() const;
+  /// Runs the stages that are left, up to `last`. Shared ones need no target.
+  LogicalResult runTo(Stage last, const ChosenTarget *chosen);
   FailureOr<disc_ral::CompiledTarget> finish(const ChosenTarget &chosen);
 
-  OwningOpRef<ModuleOp> module;
+  LogicalResult runPasses(Stage stage, const Target *target);
+  LogicalResult start();
+  LogicalResult runStage(Stage stage, const ChosenTarget *chosen);
+
+  ModuleOp module;
   CompileOptions options;
-  unsigned stageCount = 0;
+  Instruments &instruments;
+  /// There is none until the first stage has run.
+  std::optional<Progress> progress = std::nullopt;
 };
 
 } // namespace
 
 /// Emits `error`, if it is one, with no location: the program is not at fault.
-static LogicalResult report(MLIRContext *context, llvm::Error error) {
+static LogicalResult report(Operation *module, llvm::Error error) {
   if (!error)
     return success();
-  return emitError(UnknownLoc::get(context), llvm::toString(std::move(error)));
+  return emitError(UnknownLoc::get(module->getContext()),
+                   llvm::toString(std::move(error)));
 }
 
-static llvm::Error chooseTargets(ArrayRef<std::string> names,
-                                 std::vector<ChosenTarget> &targets) {
+static llvm::Error findTargets(ArrayRef<std::string> names,
+                               std::vector<ChosenTarget> &targets) {
   if (names.empty()) {
     llvm::Expected<StringRef> device = findDefaultDevice();
-    return device ? chooseTargets(device->str(), targets) : device.takeError();
+    return device ? findTargets(device->str(), targets) : device.takeError();
   }
   for (StringRef name : names) {
     auto [device, architecture] = name.split(':');
@@ -58,39 +74,113 @@ static llvm::Error chooseTargets(ArrayRef<std::string> names,
   return llvm::Error::success();
 }
 
-static llvm::Error dump(ModuleOp module, const CompileOptions &options,
-                        const std::string &name) {
+/// A device with no architecture stands for the one that the IR has.
+static llvm::Error findMarkedTarget(const Progress &progress,
+                                    ArrayRef<std::string> names,
+                                    std::vector<ChosenTarget> &targets) {
+  if (llvm::Error error = findTargets(progress.target, targets))
+    return error;
+  if (names.empty() || names.equals(targets.front().device))
+    return llvm::Error::success();
+  std::vector<ChosenTarget> named;
+  if (llvm::Error error = findTargets(names, named))
+    return error;
+  if (named.size() == 1 && named.front().getName() == targets.front().getName())
+    return llvm::Error::success();
+  return llvm::createStringError("--target=" + llvm::join(names, ",") +
+                                 " clashes with this IR, which is '" +
+                                 getName(progress.stage) + "' for " +
+                                 progress.target);
+}
+
+FailureOr<std::vector<ChosenTarget>> Compilation::chooseTargets() const {
+  std::vector<ChosenTarget> targets;
+  if (failed(report(module,
+                    progress && !progress->target.empty()
+                        ? findMarkedTarget(*progress, options.targets, targets)
+                        : findTargets(options.targets, targets))))
+    return failure();
+  return targets;
+}
+
+LogicalResult Compilation::resume() {
+  if (!Progress::isMarked(module))
+    return success();
+  progress = Progress::read(module);
+  if (!progress)
+    return failure();
+  return progress->checkAgreesWith(options,
+                                   UnknownLoc::get(module.getContext()));
+}
+
+static llvm::Error dump(ModuleOp module, Stage stage,
+                        const CompileOptions &options) {
   if (options.dumpDir.empty())
     return llvm::Error::success();
-  if (std::error_code code = llvm::sys::fs::create_directories(options.dumpDir))
-    return llvm::createFileError(options.dumpDir, code);
+  std::string name = llvm::formatv("{0,0+2}-{1}.mlir", static_cast<int>(stage),
+                                   getName(stage));
   return disc_ral::writeFile(options.getDumpPath(name),
                              [&](raw_ostream &os) { module.print(os); });
 }
 
-LogicalResult Compilation::run(const Stage &stage) {
-  auto pm = PassManager::on<ModuleOp>(module->getContext());
-  stage.build(pm);
-  if (failed(pm.run(*module)))
+LogicalResult Compilation::runPasses(Stage stage, const Target *target) {
+  TimingScope timing = instruments.timing.nest(getName(stage));
+  auto pm = PassManager::on<ModuleOp>(module.getContext());
+  pm.enableTiming(timing);
+  buildStage(pm, stage, target, options);
+  return failure(failed(instruments.configure(pm)) || failed(pm.run(module)));
+}
+
+LogicalResult Compilation::start() {
+  // Only the stages to come may fill the artifact's tables.
+  for (StringRef name : {disc_ral::kConstantsAttrName, disc_ral::kCallsAttrName,
+                         disc_ral::kBinaryAttrName})
+    module->removeAttr(name);
+  func::FuncOp entry = findEntry(module, options.entry);
+  if (!entry)
     return failure();
-  std::string name =
-      llvm::formatv("{0,0+2}-{1}.mlir", stageCount++, stage.name);
-  return report(module->getContext(), dump(*module, options, name));
+  StringRef name = entry.getName();
+  if (succeeded(runPasses(Stage::Entry, /*target=*/nullptr)))
+    progress = Progress::start(module, name);
+  return success(progress.has_value());
+}
+
+LogicalResult Compilation::runStage(Stage stage, const ChosenTarget *chosen) {
+  if (failed(stage == Stage::Entry
+                 ? start()
+                 : runPasses(stage, chosen ? chosen->target.get() : nullptr)))
+    return failure();
+  progress->stage = stage;
+  if (stage > kLastSharedStage)
+    progress->target = chosen->getName();
+  progress->mark(module);
+  return report(module, dump(module, stage, options));
+}
+
+LogicalResult Compilation::runTo(Stage last, const ChosenTarget *chosen) {
+  if (!options.dumpDir.empty())
+    if (std::error_code code =
+            llvm::sys::fs::create_directories(options.dumpDir))
+      return report(module, llvm::createFileError(options.dumpDir, code));
+  for (Stage stage : getStages())
+    if ((!progress || stage > progress->stage) && stage <= last &&
+        failed(runStage(stage, chosen)))
+      return failure();
+  return success();
 }
 
 FailureOr<disc_ral::CompiledTarget>
 Compilation::finish(const ChosenTarget &chosen) {
-  const Target &target = *chosen.target;
-  for (const Stage &stage : getTargetStages(target, options))
-    if (failed(run(stage)))
-      return failure();
+  if (failed(runTo(Stage::Host, &chosen)))
+    return failure();
 
+  const Target &target = *chosen.target;
   disc_ral::CompiledTarget compiled;
   compiled.device = chosen.device;
   compiled.architecture = target.getArchitecture();
   compiled.hostMachine = target.getHostMachine();
   compiled.requiredCpuFeatures = target.getRequiredCpuFeatures();
-  Operation *op = *module;
+  Operation *op = module;
   for (auto name : op->getAttrOfType<ArrayAttr>(disc_ral::kKernelNamesAttrName)
                        .getAsRange<StringAttr>())
     compiled.kernelNames.push_back(name.str());
@@ -98,8 +188,9 @@ Compilation::finish(const ChosenTarget &chosen) {
     compiled.kernelBinary = binary.str();
   compiled.calls = op->getAttrOfType<ArrayAttr>(disc_ral::kCallsAttrName);
 
+  TimingScope timing = instruments.timing.nest("host object");
   FailureOr<std::string> code =
-      disc_ral::compileObject(*module, compiled.hostMachine,
+      disc_ral::compileObject(module, compiled.hostMachine,
                               {kHostOptLevel, options.getDumpPath("host")});
   if (failed(code))
     return failure();
@@ -107,48 +198,75 @@ Compilation::finish(const ChosenTarget &chosen) {
   return compiled;
 }
 
-static LogicalResult compileTargets(Compilation &shared,
+static LogicalResult compileTargets(const Compilation &shared,
                                     ArrayRef<ChosenTarget> targets,
                                     disc_ral::Artifact &artifact) {
   // Each target adds its constants to the table that the one before it left.
-  ArrayAttr constants = ArrayAttr::get(shared.module->getContext(), {});
+  ArrayAttr constants;
   for (const ChosenTarget &chosen : targets) {
-    Compilation own{shared.module->clone(), shared.options, shared.stageCount};
+    Compilation own = shared;
+    OwningOpRef<ModuleOp> copy = own.module = own.module.clone();
     if (targets.size() > 1)
       own.options.dumpDir = shared.options.getDumpPath(
           chosen.device + "-" + chosen.target->getArchitecture());
-    Operation *module = *own.module;
-    module->setAttr(disc_ral::kConstantsAttrName, constants);
+    if (constants) {
+      if (failed(own.runTo(Stage::Bufferized, &chosen)))
+        return failure();
+      own.module->setAttr(disc_ral::kConstantsAttrName, constants);
+    }
     FailureOr<disc_ral::CompiledTarget> compiled = own.finish(chosen);
     if (failed(compiled))
       return failure();
     artifact.targets.push_back(std::move(*compiled));
-    constants = module->getAttrOfType<ArrayAttr>(disc_ral::kConstantsAttrName);
+    constants =
+        own.module->getAttrOfType<ArrayAttr>(disc_ral::kConstantsAttrName);
   }
-  llvm::append_range(artifact.constants, constants.getAsRange<ElementsAttr>());
+  if (constants)
+    llvm::append_range(artifact.constants,
+                       constants.getAsRange<ElementsAttr>());
   return success();
 }
 
 FailureOr<disc_ral::Artifact> compile(OwningOpRef<ModuleOp> program,
-                                      const CompileOptions &options) {
-  std::vector<ChosenTarget> targets;
-  if (failed(report(program->getContext(),
-                    chooseTargets(options.targets, targets))))
+                                      const CompileOptions &options,
+                                      Instruments &instruments) {
+  Compilation shared{*program, options, instruments};
+  if (failed(shared.resume()))
     return failure();
-
-  Compilation shared{std::move(program), options};
-  if (failed(shared.run(getEntryStage(options))))
-    return failure();
-  FailureOr<disc_ral::Signature> signature = disc_ral::Signature::get(
-      shared.module->lookupSymbol<func::FuncOp>(kEntryName));
-  if (failed(signature) || failed(shared.run(getImportStage())))
+  FailureOr<std::vector<ChosenTarget>> targets = shared.chooseTargets();
+  if (failed(targets) || failed(shared.runTo(kLastSharedStage, nullptr)))
     return failure();
 
   disc_ral::Artifact artifact;
-  artifact.signature = std::move(*signature);
-  if (failed(compileTargets(shared, targets, artifact)))
+  artifact.signature = shared.progress->signature;
+  if (failed(compileTargets(shared, *targets, artifact)))
     return failure();
   return artifact;
+}
+
+LogicalResult compileToStage(ModuleOp program, StringRef stage,
+                             const CompileOptions &options,
+                             Instruments &instruments) {
+  auto fail = [&] { return emitError(UnknownLoc::get(program.getContext())); };
+  Compilation compilation{program, options, instruments};
+  Stage last{};
+  if (failed(report(program, findStage(stage).moveInto(last))) ||
+      failed(compilation.resume()))
+    return failure();
+  if (compilation.progress && compilation.progress->stage > last)
+    return fail() << "this IR is already '"
+                  << getName(compilation.progress->stage)
+                  << "', which comes after '" << stage << "'";
+  if (last <= kLastSharedStage && options.targets.empty())
+    return compilation.runTo(last, nullptr);
+
+  FailureOr<std::vector<ChosenTarget>> targets = compilation.chooseTargets();
+  if (failed(targets))
+    return failure();
+  if (last > kLastSharedStage && targets->size() > 1)
+    return fail() << "each target has its own IR at the stage '" << stage
+                  << "'; name one target, or use --dump-dir";
+  return compilation.runTo(last, &targets->front());
 }
 
 } // namespace mlir::disc

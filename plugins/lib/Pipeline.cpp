@@ -11,47 +11,59 @@
 
 namespace mlir::disc {
 
-Stage getEntryStage(const CompileOptions &options) {
-  return {
-      "entry", [&](OpPassManager &pm) {
-        pm.addPass(createSelectEntryPass(
-            {options.entry, llvm::to_vector_of<std::string>(options.weights)}));
-        pm.addPass(createSymbolDCEPass());
-        pm.addPass(hlo::createLhloLegalizeToHloPass());
-      }};
+constexpr std::array<StringLiteral, 9> kStageNames = {
+    "entry",   "imported", "fused",  "bufferized", "placed",
+    "kernels", "planned",  "binary", "host"};
+
+StringRef getName(Stage stage) {
+  return kStageNames[llvm::to_underlying(stage)];
 }
 
-Stage getImportStage() { return {"imported", hlo::buildImportPipeline}; }
+llvm::Expected<Stage> findStage(StringRef name) {
+  for (Stage stage : getStages())
+    if (getName(stage) == name)
+      return stage;
+  return llvm::createStringError(
+      "there is no stage '" + name +
+      "'; the stages are: " + llvm::join(kStageNames, ", "));
+}
 
-SmallVector<Stage> getTargetStages(const Target &target,
-                                   const CompileOptions &options) {
-  auto fuse = [&](OpPassManager &pm) {
-    hlo::buildTensorPipeline(pm, target.getDescription());
-  };
-  auto bufferize = [](OpPassManager &pm) {
+void buildStage(OpPassManager &pm, Stage stage, const Target *target,
+                const CompileOptions &options) {
+  switch (stage) {
+  case Stage::Entry:
+    pm.addPass(createSelectEntryPass(
+        {options.entry, llvm::to_vector_of<std::string>(options.weights)}));
+    pm.addPass(createSymbolDCEPass());
+    pm.addPass(hlo::createLhloLegalizeToHloPass());
+    break;
+  case Stage::Imported:
+    hlo::buildImportPipeline(pm);
+    break;
+  case Stage::Fused:
+    hlo::buildTensorPipeline(pm, target->getDescription());
+    break;
+  case Stage::Bufferized:
     pm.addPass(hlo::createLegalizeToLhloPass());
     pm.addNestedPass<func::FuncOp>(hlo::createHandOverBuffersPass());
-  };
-  auto place = [&](OpPassManager &pm) {
+    break;
+  case Stage::Placed:
     pm.addPass(disc_ral::createInjectExecutionContextPass({kEntryName.str()}));
-    pm.addPass(disc_ral::createPlaceBuffersPass({target.sharesHostMemory()}));
-  };
-  auto generateKernels = [&](OpPassManager &pm) {
-    target.buildKernelPipeline(pm);
-  };
-  auto attachBinary = [&](OpPassManager &pm) {
-    target.buildBinaryPipeline(pm, options);
-  };
-  auto plan = [](OpPassManager &pm) {
+    pm.addPass(disc_ral::createPlaceBuffersPass({target->sharesHostMemory()}));
+    break;
+  case Stage::Kernels:
+    target->buildKernelPipeline(pm);
+    break;
+  case Stage::Planned:
     pm.addNestedPass<func::FuncOp>(disc_ral::createPlanMemoryPass());
-  };
-  return {{"fused", fuse},
-          {"bufferized", bufferize},
-          {"placed", place},
-          {"kernels", generateKernels},
-          {"planned", plan},
-          {"binary", attachBinary},
-          {"host", disc_ral::buildHostPipeline}};
+    break;
+  case Stage::Binary:
+    target->buildBinaryPipeline(pm, options);
+    break;
+  case Stage::Host:
+    disc_ral::buildHostPipeline(pm);
+    break;
+  }
 }
 
 namespace {
@@ -77,10 +89,8 @@ static llvm::Error buildBackendPipeline(OpPassManager &pm,
   CompileOptions options;
   options.entry = given.entry;
   llvm::append_range(options.weights, given.weights);
-  getEntryStage(options).build(pm);
-  getImportStage().build(pm);
-  for (const Stage &stage : getTargetStages(**target, options))
-    stage.build(pm);
+  for (Stage stage : getStages())
+    buildStage(pm, stage, target->get(), options);
   return llvm::Error::success();
 }
 

@@ -7,20 +7,36 @@
 
 namespace mlir::disc {
 
-/// Its passes run on the module, and its name says what they leave.
-struct Stage {
-  StringRef name;
-  std::function<void(OpPassManager &)> build;
+/// The stages in their order, each named for what it leaves. `Entry` leaves the
+/// entry as the source has it, so that its signature can be read.
+enum class Stage : uint8_t {
+  Entry,
+  Imported,
+  Fused,
+  Bufferized,
+  Placed,
+  Kernels,
+  Planned,
+  Binary,
+  Host
 };
 
-// The stages come in this order, and refer to the arguments that made them.
-
-/// Leaves the entry as the source has it, so that its signature can be read.
-Stage getEntryStage(const CompileOptions &options);
 /// The last stage that all targets share.
-Stage getImportStage();
-SmallVector<Stage> getTargetStages(const Target &target,
-                                   const CompileOptions &options);
+constexpr Stage kLastSharedStage = Stage::Imported;
+
+inline auto getStages() {
+  return llvm::enum_seq_inclusive(Stage::Entry, Stage::Host,
+                                  llvm::force_iteration_on_noniterable_enum);
+}
+
+StringRef getName(Stage stage);
+
+/// Gives the stage of that name, or an error that lists the names.
+llvm::Expected<Stage> findStage(StringRef name);
+
+/// Adds the stage's passes on the module. A shared stage needs no `target`.
+void buildStage(OpPassManager &pm, Stage stage, const Target *target,
+                const CompileOptions &options);
 
 /// Registers all the stages as `--disc-NAME-pipeline`.
 void registerBackendPipeline(const Backend &backend);

@@ -1,7 +1,6 @@
+#include "Entry.h"
 #include "disc/Plugins/Passes.h"
 #include "mlir-hlo/Dialect/mhlo/Weights.h"
-#include "mlir/Dialect/Func/IR/FuncOps.h"
-#include "mlir/IR/BuiltinOps.h"
 
 namespace mlir::disc {
 
@@ -17,7 +16,17 @@ struct SelectEntryPass : impl::SelectEntryPassBase<SelectEntryPass> {
 
 } // namespace
 
-static func::FuncOp findEntry(ModuleOp module, StringRef name) {
+static bool isInitializer(func::FuncOp function) {
+  return function->hasAttr(mhlo::kInitializerAttrName);
+}
+
+func::FuncOp findInitializer(ModuleOp module) {
+  auto functions = module.getOps<func::FuncOp>();
+  auto found = llvm::find_if(functions, isInitializer);
+  return found == functions.end() ? nullptr : *found;
+}
+
+func::FuncOp findEntry(ModuleOp module, StringRef name) {
   if (auto named = module.lookupSymbol<func::FuncOp>(
           name.empty() ? StringRef(kEntryName) : name))
     return named;
@@ -27,7 +36,7 @@ static func::FuncOp findEntry(ModuleOp module, StringRef name) {
   }
   SmallVector<func::FuncOp> candidates;
   for (auto function : module.getOps<func::FuncOp>())
-    if (function.isPublic())
+    if (function.isPublic() && !isInitializer(function))
       candidates.push_back(function);
   if (candidates.size() == 1)
     return candidates.front();
@@ -40,8 +49,12 @@ static func::FuncOp findEntry(ModuleOp module, StringRef name) {
 static LogicalResult makeMain(ModuleOp module, func::FuncOp entry) {
   if (entry.isExternal())
     return entry.emitError("the entry function has no body");
+  if (isInitializer(entry))
+    return entry.emitError("an initializer cannot be the entry");
   for (auto function : module.getOps<func::FuncOp>())
-    function.setPrivate();
+    function.setVisibility(isInitializer(function)
+                               ? SymbolTable::Visibility::Public
+                               : SymbolTable::Visibility::Private);
   entry.setPublic();
   if (entry.getName() == kEntryName)
     return success();
@@ -53,42 +66,45 @@ static LogicalResult makeMain(ModuleOp module, func::FuncOp entry) {
   return success();
 }
 
+FailureOr<WeightRange> WeightRange::parse(StringRef specification,
+                                          Location loc) {
+  auto [indices, name] = specification.split('=');
+  auto [first, last] = indices.split('-');
+  WeightRange range{.name = name};
+  if (first.getAsInteger(10, range.first) ||
+      (indices.contains('-') ? last : first).getAsInteger(10, range.last) ||
+      range.last < range.first || (specification.contains('=') && name.empty()))
+    return emitError(loc) << "weight '" << specification
+                          << "': expected INDEX, INDEX=NAME or FIRST-LAST";
+  return range;
+}
+
 static LogicalResult markWeights(func::FuncOp entry, StringRef specification) {
   auto fail = [&] {
     return emitError(entry.getLoc()) << "weight '" << specification << "': ";
   };
-  auto [range, name] = specification.split('=');
-  auto [firstText, lastText] = range.split('-');
-  unsigned first = 0;
-  unsigned last = 0;
-  if (firstText.getAsInteger(10, first) ||
-      (range.contains('-') ? lastText : firstText).getAsInteger(10, last) ||
-      last < first || (specification.contains('=') && name.empty()))
-    return fail() << "expected INDEX, INDEX=NAME or FIRST-LAST";
-  if (last >= entry.getNumArguments())
-    return fail() << "there is no argument " << last << ", as the entry has "
-                  << entry.getNumArguments();
+  FailureOr<WeightRange> range =
+      WeightRange::parse(specification, entry.getLoc());
+  if (failed(range))
+    return failure();
+  if (range->last >= entry.getNumArguments())
+    return fail() << "there is no argument " << range->last
+                  << ", as the entry has " << entry.getNumArguments();
 
-  for (unsigned index = first; index <= last; ++index) {
+  for (unsigned index = range->first; index <= range->last; ++index) {
     if (entry.getArgAttr(index, mhlo::kWeightAttrName))
       return fail() << "argument " << index << " is already a weight";
-    entry.setArgAttr(index, mhlo::kWeightAttrName,
-                     StringAttr::get(entry.getContext(),
-                                     name.empty() ? Twine(index) : name));
+    entry.setArgAttr(
+        index, mhlo::kWeightAttrName,
+        StringAttr::get(entry.getContext(), range->getName(index)));
   }
   return success();
 }
 
 /// This also covers the weights that the source itself marks.
 static LogicalResult verifyWeights(func::FuncOp entry) {
-  if (entry->hasAttr(mhlo::kInitializerAttrName))
-    return entry.emitError("an initializer cannot be the entry");
   DenseMap<StringAttr, size_t> indices;
   for (auto [index, type] : llvm::enumerate(entry.getArgumentTypes())) {
-    if (entry.getArgAttr(index, mhlo::kPreparedAttrName))
-      return entry.emitError()
-             << "argument " << index << " has the attribute "
-             << mhlo::kPreparedAttrName << ", which only the compiler may set";
     Attribute mark = entry.getArgAttr(index, mhlo::kWeightAttrName);
     if (!mark)
       continue;
@@ -107,6 +123,46 @@ static LogicalResult verifyWeights(func::FuncOp entry) {
   return success();
 }
 
+static LogicalResult verifyInitializer(func::FuncOp initializer,
+                                       func::FuncOp entry) {
+  auto functions = entry->getBlock()->getOps<func::FuncOp>();
+  if (initializer.isExternal() || llvm::count_if(functions, isInitializer) > 1)
+    return initializer.emitError("there must be one initializer, with a body");
+  for (unsigned index = 0; index < initializer.getNumArguments(); ++index)
+    if (!initializer.getArgAttr(index, mhlo::kWeightAttrName))
+      return initializer.emitError()
+             << "argument " << index << " of the initializer must be named by "
+             << mhlo::kWeightAttrName;
+  for (unsigned index = 0; index < entry.getNumArguments(); ++index)
+    if (entry.getArgAttr(index, mhlo::kWeightAttrName))
+      return entry.emitError()
+             << "argument " << index
+             << " cannot be a weight, as the weights are already hoisted";
+  return verifyWeights(initializer);
+}
+
+LogicalResult verifyPreparedArguments(func::FuncOp entry) {
+  func::FuncOp initializer =
+      findInitializer(cast<ModuleOp>(entry->getParentOp()));
+  if (initializer && failed(verifyInitializer(initializer, entry)))
+    return failure();
+  ArrayRef<Type> results;
+  if (initializer)
+    results = initializer.getResultTypes();
+  for (auto [index, type] : llvm::enumerate(entry.getArgumentTypes())) {
+    Attribute mark = entry.getArgAttr(index, mhlo::kPreparedAttrName);
+    if (!mark)
+      continue;
+    auto number = dyn_cast<IntegerAttr>(mark);
+    if (!number || number.getValue().uge(results.size()) ||
+        results[number.getValue().getZExtValue()] != type)
+      return entry.emitError() << "argument " << index << " has the attribute "
+                               << mhlo::kPreparedAttrName
+                               << ", but no initializer has such a result";
+  }
+  return success();
+}
+
 void SelectEntryPass::runOnOperation() {
   func::FuncOp function = findEntry(getOperation(), entry);
   if (!function || failed(makeMain(getOperation(), function)))
@@ -114,7 +170,8 @@ void SelectEntryPass::runOnOperation() {
   for (const std::string &specification : weights)
     if (failed(markWeights(function, specification)))
       return signalPassFailure();
-  if (failed(verifyWeights(function)))
+  if (failed(verifyWeights(function)) ||
+      failed(verifyPreparedArguments(function)))
     signalPassFailure();
 }
 

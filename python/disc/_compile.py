@@ -14,8 +14,8 @@ _COMPILER = Path(__file__).resolve().parents[2] / "bin" / "disc-compile"
 
 
 def compile(
-    source: StrPath,
-    target: str | Sequence[str] = "cpu",
+    source: StrPath | bytes | bytearray,
+    target: str | Sequence[str] | None = None,
     *,
     device: str = "auto",
     weights: Weights | None = None,
@@ -24,20 +24,22 @@ def compile(
     entry: str | None = None,
     dump_dir: StrPath | None = None,
 ) -> Model:
-    """Compiles StableHLO or MHLO, given as text or by its path, for one target or several.
+    """Compiles StableHLO or MHLO, given as text, bytes or a path, for one target or several.
+
+    The source may also be what `disc-compile --compile-to` wrote, as text or bytecode. The target
+    defaults to the one that such IR is for, and else to the CPU.
 
     The model is loaded on `device`, as by `load`. If that is "auto" and no device here can run the
     model, it can still be saved, and a call says why it cannot run.
 
     `weights` are the entry's leading arguments, in the order of `weight_names`. Those default to
     the keys of a mapping or the indices of a sequence, and must be given for a safetensors file.
+    IR of a stage already names its weights: with `weight_names=()` they are bound by those names.
     `dump_dir` receives the IR after each stage.
     """
-    check_path("source", source)
-    targets = [target] if isinstance(target, str) else target
-    check_texts("target", "a target", targets)
-    if not targets:
-        raise Error("target is an empty sequence")
+    if not isinstance(source, bytes | bytearray):
+        check_path("source", source)
+    targets = _list_targets(target)
     check_load_options(device, weights, threads)
     names = _default_names(weights) if weight_names is None else weight_names
     check_texts("weight_names", "the name of a weight", names)
@@ -55,6 +57,16 @@ def compile(
         return Model(Artifact(artifact), device, weights, threads, may_lack_device=device == "auto")
 
 
+def _list_targets(target: str | Sequence[str] | None) -> Sequence[str]:
+    if target is None:
+        return []
+    targets = [target] if isinstance(target, str) else target
+    check_texts("target", "a target", targets)
+    if not targets:
+        raise Error("target is an empty sequence")
+    return targets
+
+
 def _default_names(weights: Weights | None) -> list[str]:
     if weights is None:
         return []
@@ -65,11 +77,13 @@ def _default_names(weights: Weights | None) -> list[str]:
     return [str(index) for index in range(len(weights))]
 
 
-def _as_file(source: StrPath, folder: Path) -> Path:
+def _as_file(source: StrPath | bytes | bytearray, folder: Path) -> Path:
     # Every program has a brace, and few paths do.
     if isinstance(source, str) and "{" in source and not os.path.isfile(source):
+        source = source.encode()
+    if isinstance(source, bytes | bytearray):
         program = folder / "program.mlir"
-        program.write_text(source, encoding="utf-8")
+        program.write_bytes(source)
         return program
     return Path(source).absolute()
 

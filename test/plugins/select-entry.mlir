@@ -38,7 +38,7 @@
 // SYNTAX: expected INDEX, INDEX=NAME or FIRST-LAST
 
 // RUN: not disc-opt %t/hoisted.mlir --disc-select-entry 2>&1 | FileCheck %s --check-prefix=PREPARED
-// PREPARED: error: argument 0 has the attribute mhlo.prepared, which only the compiler may set
+// PREPARED: error: argument 0 has the attribute mhlo.prepared, but no initializer has such a result
 
 // RUN: not disc-opt %t/hoisted.mlir --disc-select-entry=entry=prepare 2>&1 | FileCheck %s --check-prefix=INITIALIZER
 // INITIALIZER: error: an initializer cannot be the entry

@@ -1,13 +1,18 @@
 // disc-compile turns a StableHLO or MHLO program into a `.disc` artifact, or
-// into an object file and its C header.
+// into an object file and its C header. It can also stop at a stage, and go on
+// from there.
 
 #include "Diagnostics.h"
+#include "disc-ral/Target/Files.h"
 #include "disc-ral/Target/Object.h"
 #include "disc/Plugins/Compiler.h"
 #include "disc/Plugins/Loading.h"
 #include "disc/Plugins/Registration.h"
 #include "mlir-hlo/Import/Parser.h"
 #include "mlir-hlo/Tools.h"
+#include "mlir/Bytecode/BytecodeWriter.h"
+#include "mlir/IR/AsmState.h"
+#include "mlir/InitAllPasses.h"
 #include "mlir/Support/FileUtilities.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"
@@ -21,11 +26,21 @@ namespace {
 enum class OutputKind { Artifact, Object };
 
 struct Flags {
+  bool stopsEarly() const { return compileTo.getNumOccurrences() > 0; }
+
+  disc::CompileOptions getOptions() const {
+    return {.targets = {targets.begin(), targets.end()},
+            .entry = entry,
+            .weights = {weights.begin(), weights.end()},
+            .dumpDir = dumpDir};
+  }
+
   cl::OptionCategory category{"Compiler options"};
+  cl::OptionCategory upstream{"MLIR's options for debugging"};
   cl::opt<std::string> input{cl::Positional,
                              cl::desc("<program, or - for standard input>"),
                              cl::init("-"), cl::cat(category)};
-  cl::opt<std::string> output{"o", cl::desc("The artifact to write"),
+  cl::opt<std::string> output{"o", cl::desc("The file to write"),
                               cl::value_desc("path"), cl::cat(category)};
   cl::list<std::string> targets{
       "target",
@@ -47,6 +62,14 @@ struct Flags {
       "dump-dir",
       cl::desc("Where to leave the IR after each stage, and the assembly"),
       cl::value_desc("folder"), cl::cat(category)};
+  cl::opt<std::string> compileTo{
+      "compile-to",
+      cl::desc("The stage to stop after; its IR is written, and compiles on"),
+      cl::value_desc("stage"), cl::cat(category)};
+  cl::opt<bool> emitBytecode{"emit-bytecode",
+                             cl::desc("Write that IR as bytecode, not as text"),
+                             cl::cat(category)};
+  // This is for --help: plugins are loaded before the flags are parsed.
   cl::list<std::string> plugins{
       "load-pass-plugin", cl::desc("A plugin to load before those installed"),
       cl::value_desc("path"), cl::cat(category)};
@@ -80,20 +103,51 @@ static LogicalResult report(llvm::Error error) {
   return error ? fail(llvm::toString(std::move(error))) : success();
 }
 
-static LogicalResult parseFlags(int argc, char **argv, Flags &flags) {
-  cl::HideUnrelatedOptions(flags.category);
+/// Adds MLIR's flags for printing IR, timing passes and reproducing crashes,
+/// and hides those of LLVM's libraries.
+static void addUpstreamFlags(Flags &flags) {
+  registerAsmPrinterCLOptions();
+  registerDefaultTimingManagerCLOptions();
+  registerMLIRContextCLOptions();
+  registerPassManagerCLOptions();
+  for (auto &[name, option] : cl::getRegisteredOptions())
+    if (name.starts_with("mlir-"))
+      option->addCategory(flags.upstream);
+  cl::HideUnrelatedOptions({&flags.category, &flags.upstream});
+}
+
+static LogicalResult checkOutputFlags(const Flags &flags) {
+  if (flags.stopsEarly())
+    return flags.emit.getNumOccurrences() > 0
+               ? fail("--compile-to writes IR, so it cannot go with --emit")
+               : success();
+  if (flags.emitBytecode)
+    return fail("--emit-bytecode needs --compile-to");
+  if (flags.output.empty())
+    return fail("name the artifact to write with -o");
+  return success();
+}
+
+static LogicalResult parseFlags(ArrayRef<char *> arguments, Flags &flags) {
+  // Only the flags that print IR name passes, so no other run pays for this.
+  if (llvm::any_of(arguments, [](StringRef argument) {
+        return argument.contains("-mlir-print-ir-");
+      })) {
+    registerAllPasses();
+    disc::registerPasses();
+  }
+  addUpstreamFlags(flags);
   std::string problem;
   llvm::raw_string_ostream stream(problem);
   if (!cl::ParseCommandLineOptions(
-          argc, argv, "Compiles a tensor program once, for all its shapes\n",
-          &stream)) {
+          static_cast<int>(arguments.size()), arguments.data(),
+          "Compiles a tensor program once, for all its shapes\n", &stream)) {
     StringRef message = StringRef(problem).trim();
     message.consume_front("disc-compile: ");
     return fail(message.empty() ? "the command line is not valid" : message);
   }
-  if (flags.output.empty())
-    return fail("name the artifact to write with -o");
-  return success();
+  hlo::prepareCrashReproducer();
+  return checkOutputFlags(flags);
 }
 
 /// Gives nothing unless an object is asked for.
@@ -106,11 +160,15 @@ getObjectNames(const Flags &flags) {
   return std::nullopt;
 }
 
-static LogicalResult loadPlugins(const Flags &flags) {
-  for (const std::string &path : flags.plugins)
-    if (failed(report(disc::loadPlugin(path))))
-      return failure();
-  return report(disc::loadInstalledPlugins());
+static LogicalResult writeStage(ModuleOp module, const Flags &flags) {
+  StringRef path = flags.output.empty() ? "-" : StringRef(flags.output);
+  return report(disc_ral::writeFile(path, [&](raw_ostream &os) {
+    // This fails only if it is asked for a version that does not exist.
+    if (flags.emitBytecode)
+      (void)writeBytecodeToFile(module, os);
+    else
+      module.print(os);
+  }));
 }
 
 static LogicalResult compileFile(const Flags &flags) {
@@ -133,17 +191,26 @@ static LogicalResult compileFile(const Flags &flags) {
     disc::printDiagnostic(diagnostic, sources);
   });
 
+  DefaultTimingManager timers;
+  applyDefaultTimingManagerCLOptions(timers);
+  disc::Instruments instruments{timers.getRootScope(),
+                                applyPassManagerCLOptions};
+
+  TimingScope parsing = instruments.timing.nest("parsing");
   OwningOpRef<ModuleOp> program = hlo::parseProgram(sources, &context);
+  parsing.stop();
   if (!program)
     return failure();
+  if (flags.stopsEarly())
+    return failure(
+        failed(disc::compileToStage(*program, flags.compileTo,
+                                    flags.getOptions(), instruments)) ||
+        failed(writeStage(*program, flags)));
   FailureOr<disc_ral::Artifact> artifact =
-      disc::compile(std::move(program),
-                    {.targets = {flags.targets.begin(), flags.targets.end()},
-                     .entry = flags.entry,
-                     .weights = {flags.weights.begin(), flags.weights.end()},
-                     .dumpDir = flags.dumpDir});
+      disc::compile(std::move(program), flags.getOptions(), instruments);
   if (failed(artifact))
     return failure();
+  TimingScope writing = instruments.timing.nest("linking and writing");
   return report(
       object ? disc_ral::writeObject(std::move(*artifact), *object)
              : disc_ral::writeArtifact(std::move(*artifact), flags.output));
@@ -152,8 +219,11 @@ static LogicalResult compileFile(const Flags &flags) {
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
   hlo::setCrashMessage();
+  SmallVector<char *> arguments(argv, argv + argc);
   Flags flags;
-  bool isDone = succeeded(parseFlags(argc, argv, flags)) &&
-                succeeded(loadPlugins(flags)) && succeeded(compileFile(flags));
+  bool isDone = succeeded(report(disc::loadPluginsFromArguments(arguments))) &&
+                succeeded(report(disc::loadInstalledPlugins())) &&
+                succeeded(parseFlags(arguments, flags)) &&
+                succeeded(compileFile(flags));
   return isDone ? 0 : 1;
 }

@@ -10,11 +10,21 @@
 
 using namespace mlir;
 
+/// A reproducer may name the passes of any backend that `disc-compile` found.
+static llvm::Error loadPlugins(SmallVectorImpl<char *> &arguments) {
+  if (llvm::Error error = disc::loadPluginsFromArguments(arguments))
+    return error;
+  bool replays = llvm::any_of(arguments, [](StringRef argument) {
+    return argument == "--run-reproducer" || argument == "-run-reproducer";
+  });
+  return replays ? disc::loadInstalledPlugins() : llvm::Error::success();
+}
+
 int main(int argc, char **argv) {
   registerAllPasses();
   disc::registerPasses();
   SmallVector<char *> arguments(argv, argv + argc);
-  if (llvm::Error error = disc::loadPluginsFromArguments(arguments)) {
+  if (llvm::Error error = loadPlugins(arguments)) {
     llvm::WithColor::error(llvm::errs(), "disc-opt")
         << llvm::toString(std::move(error)) << "\n";
     return 1;

@@ -47,6 +47,8 @@ static SmallVector<std::pair<unsigned, Type>> flatten(TypeRange types) {
 FailureOr<Signature> Signature::get(func::FuncOp entry) {
   Signature signature;
   for (auto [index, type] : flatten(entry.getArgumentTypes())) {
+    if (entry.getArgAttr(index, mhlo::kPreparedAttrName))
+      continue;
     FailureOr<TensorType> tensor =
         getPassedType(entry.getLoc(), "argument " + Twine(index), type);
     if (failed(tensor))

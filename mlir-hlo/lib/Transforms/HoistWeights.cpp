@@ -44,6 +44,10 @@ static func::FuncOp createInitializer(func::FuncOp entry,
       builder.getFunctionType(TypeRange(ValueRange(arguments)),
                               TypeRange(ValueRange(prepared))));
   initializer->setAttr(mhlo::kInitializerAttrName, builder.getUnitAttr());
+  for (auto [index, weight] : llvm::enumerate(arguments))
+    initializer.setArgAttr(
+        index, mhlo::kWeightAttrName,
+        entry.getArgAttr(weight.getArgNumber(), mhlo::kWeightAttrName));
   builder.setInsertionPointToStart(initializer.addEntryBlock());
 
   IRMapping mapping;
@@ -87,6 +91,10 @@ namespace {
 struct HoistWeightsPass : impl::HoistWeightsPassBase<HoistWeightsPass> {
   void runOnOperation() override {
     auto functions = getOperation().getOps<func::FuncOp>();
+    if (llvm::any_of(functions, [](func::FuncOp function) {
+          return function->hasAttr(mhlo::kInitializerAttrName);
+        }))
+      return;
     if (!llvm::hasSingleElement(functions)) {
       getOperation().emitError("hoisting weights needs exactly one function");
       return signalPassFailure();

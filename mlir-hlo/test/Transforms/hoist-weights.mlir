@@ -31,7 +31,7 @@ func.func @broadcast_stays(%w: tensor<4xf32> {mhlo.weight = "w"}) -> tensor<9x4x
 // CHECK-LABEL: func @unused_weight_is_not_kept(
 // CHECK-SAME: %{{[^:]*}}: tensor<2xf32>) ->
 // CHECK-LABEL: func @unused_weight_is_not_kept_init(
-// CHECK-SAME: %{{[^:]*}}: tensor<4xf32>) attributes {mhlo.initializer}
+// CHECK-SAME: %{{[^:]*}}: tensor<4xf32> {mhlo.weight = "w"}) attributes {mhlo.initializer}
 func.func @unused_weight_is_not_kept(%w: tensor<4xf32> {mhlo.weight = "w"}, %x: tensor<2xf32>) -> tensor<2xf32> {
   return %x : tensor<2xf32>
 }

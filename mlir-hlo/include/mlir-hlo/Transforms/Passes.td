@@ -307,7 +307,7 @@ def HoistWeightsPass : Pass<"mhlo-hoist-weights", "ModuleOp"> {
     The initializer runs once per context. It takes the arguments marked
     `mhlo.weight`, and the entry takes its results in their place. A broadcast
     stays in the entry, where it needs no memory. Needs symbolic shapes, and one
-    function.
+    function. A module that has an initializer already stays as it is.
 
     ```mlir
     func.func @main(%x, %w {mhlo.weight = "w"}) {
@@ -319,7 +319,7 @@ def HoistWeightsPass : Pass<"mhlo-hoist-weights", "ModuleOp"> {
     func.func @main(%x, %e {mhlo.prepared = 0}) {
       %y = mhlo.add %x, %e
     ...
-    func.func @main_init(%w) attributes {mhlo.initializer} {
+    func.func @main_init(%w {mhlo.weight = "w"}) attributes {mhlo.initializer} {
       %e = mhlo.exponential %w
       return %e
     ```

@@ -3,13 +3,33 @@
 
 #include "disc-ral/Target/Artifact.h"
 #include "disc/Plugins/Options.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Support/Timing.h"
 
 namespace mlir::disc {
 
-/// Compiles `program` for each target, whose backends must be loaded. Errors
-/// are diagnostics of its context, which must outlive the artifact.
+/// The ways in which a tool watches a compilation. None changes its result.
+struct Instruments {
+  /// Each stage gets a timer in it.
+  TimingScope timing;
+  /// Is called with the pass manager of each stage, before that runs.
+  std::function<LogicalResult(PassManager &)> configure = [](PassManager &) {
+    return success();
+  };
+};
+
+/// Compiles `program` for each target, whose backends must be loaded. If it is
+/// marked as the IR of a stage, compilation goes on from there. Errors are
+/// diagnostics of its context, which must outlive the artifact.
 FailureOr<disc_ral::Artifact> compile(OwningOpRef<ModuleOp> program,
-                                      const CompileOptions &options);
+                                      const CompileOptions &options,
+                                      Instruments &instruments);
+
+/// The same, but it stops after the stage of that name, and marks `program`
+/// with all that `compile` needs to go on.
+LogicalResult compileToStage(ModuleOp program, StringRef stage,
+                             const CompileOptions &options,
+                             Instruments &instruments);
 
 } // namespace mlir::disc
 

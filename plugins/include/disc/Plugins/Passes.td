@@ -8,6 +8,7 @@ def SelectEntryPass : Pass<"disc-select-entry", "::mlir::ModuleOp"> {
   let description = [{
     The entry is the function that `entry` names, else `@main`, else the only
     public one. It becomes the one public function, under the name `@main`.
+    Only an initializer from `--mhlo-hoist-weights` stays public beside it.
 
     With `weights=1=bias`,
 

@@ -5,8 +5,7 @@
 
 namespace mlir::disc {
 
-/// Adds what the compiler needs. A backend's passes name any further dialects
-/// as their dependencies.
+/// Adds what the compiler needs, and the dialects of the backends now loaded.
 void registerDialects(DialectRegistry &registry);
 
 /// Registers the passes and pipelines of every layer but the backends.
