@@ -153,6 +153,7 @@ def test_reshape_that_infers_an_extent(on_host):
 
 LENGTHS = {
     "%m = arith.ceildivsi %n, %c3 : index": lambda n: -(-n // 3),
+    "%m = arith.ceildivui %n, %c3 : index": lambda n: -(-n // 3),
     "%d = arith.subi %n, %c3 : index\n %q = arith.floordivsi %d, %c2 : index\n"
     "%m = arith.addi %q, %c2 : index": lambda n: (n - 3) // 2 + 2,
     "%d = arith.shli %n, %c2 : index\n %m = arith.shrui %d, %c3 : index": lambda n: n // 2,
@@ -333,7 +334,8 @@ def test_control_flow(build):
       default {
         scf.yield %x : !V
       }
-      %far = arith.cmpi sgt, %step, %c1 : index
+      %parity = arith.remui %n, %c2 : index
+      %far = arith.cmpi ne, %parity, %c0 : index
       %either = arith.select %far, %grown, %x : !V
       return %sum, %sums, %length, %power, %chosen, %either : f32, !V, index, index, !V, !V"""
     model = build(program("(%x: !V, %step: index) -> (f32, !V, index, index, !V, !V)", body))
@@ -345,7 +347,7 @@ def test_control_flow(build):
         check(
             model(x, np.int64(step)),
             *(total, sums, len(grown), 1 << max(n - 1, 0).bit_length()),
-            *({7: -x, 1: grown}.get(n, x), grown if step > 1 else x),
+            *({7: -x, 1: grown}.get(n, x), grown if n % 2 else x),
         )
     with pytest.raises(disc.Error, match="needs a positive step, but got 0"):
         model(ramp(3), np.int64(0))

@@ -39,14 +39,8 @@ static LogicalResult translateBody(func::FuncOp function) {
 }
 
 static LogicalResult legalize(func::FuncOp function) {
-  if (!isMixed(function))
-    return success();
-  if (!function.isExternal()) {
-    if (hasSymbols(function.front()))
-      return success();
-    if (failed(translateBody(function)))
-      return failure();
-  }
+  if (!function.isExternal() && failed(translateBody(function)))
+    return failure();
   function.setType(translateSignature(function.getFunctionType()));
   return success();
 }
@@ -54,11 +48,19 @@ static LogicalResult legalize(func::FuncOp function) {
 namespace {
 struct LegalizeShapePass : impl::LegalizeShapePassBase<LegalizeShapePass> {
   void runOnOperation() override {
+    SmallVector<func::FuncOp> mixed;
     getOperation().walk<WalkOrder::PreOrder>([&](func::FuncOp function) {
-      if (failed(legalize(function)))
-        signalPassFailure();
+      if (isMixed(function) &&
+          (function.isExternal() || !hasSymbols(function.front())))
+        mixed.push_back(function);
       return WalkResult::skip();
     });
+    // That also saves a run of the verifier.
+    if (mixed.empty())
+      markAllAnalysesPreserved();
+    for (func::FuncOp function : mixed)
+      if (failed(legalize(function)))
+        signalPassFailure();
   }
 };
 } // namespace

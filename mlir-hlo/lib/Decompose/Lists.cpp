@@ -54,13 +54,6 @@ Extent multiply(ImplicitLocOpBuilder &builder, const Extent &x,
   return combine<MulOp>(builder, x, y, 1, llvm::checkedMul<int64_t>);
 }
 
-Extent multiply(ImplicitLocOpBuilder &builder, ArrayRef<Extent> factors) {
-  Extent product = 1;
-  for (const Extent &factor : factors)
-    product = multiply(builder, product, factor);
-  return product;
-}
-
 bool isBelow(const Extent &x, const Extent &y) {
   const auto *lhs = std::get_if<int64_t>(&x), *rhs = std::get_if<int64_t>(&y);
   return lhs && rhs && *lhs < *rhs;

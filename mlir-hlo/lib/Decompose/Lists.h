@@ -23,7 +23,6 @@ Extent toExtent(Tensor scalar);
 Extent add(ImplicitLocOpBuilder &builder, const Extent &x, const Extent &y);
 Extent multiply(ImplicitLocOpBuilder &builder, const Extent &x,
                 const Extent &y);
-Extent multiply(ImplicitLocOpBuilder &builder, ArrayRef<Extent> factors);
 /// Whether both are numbers, and the first is less.
 bool isBelow(const Extent &x, const Extent &y);
 

@@ -1,5 +1,6 @@
 #include "Shaping.h"
 
+#include "Lists.h"
 #include "mlir-hlo/Symbolic/Indexing.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 
@@ -36,13 +37,10 @@ Extents getGivenExtents(Tensor shape, ShapedType type) {
 }
 
 Extent countElements(ImplicitLocOpBuilder &builder, const Extents &extents) {
-  RankedTensorType type = getTypeOfShape(extents, builder.getI1Type());
-  if (type.hasStaticShape())
-    return type.getNumElements();
-  Tensor count(builder, extents.front());
-  for (const Extent &extent : llvm::drop_begin(extents))
-    count = count * Tensor(builder, extent);
-  return Value(count);
+  Extent count = 1;
+  for (const Extent &extent : extents)
+    count = multiply(builder, count, extent);
+  return count;
 }
 
 Tensor reshape(Tensor x, const Extents &extents) {

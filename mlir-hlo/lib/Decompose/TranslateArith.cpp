@@ -94,10 +94,12 @@ Tensor divideDown(Translator &translator, Tensor x, Tensor y, Operation *op) {
 }
 
 Tensor divideUp(Translator &translator, Tensor x, Tensor y, Operation *op) {
-  // Only the least integer has no negation, and no extent is near that.
-  if (getWidth(x) >= 32 && x.getRank() == 0 && !getNumber(x) &&
-      translator.followsFromShapes(Value(x)))
-    return -divideDown(translator, -x, y, op);
+  // This is the form of a strided slice's extent. No extent is so large that
+  // the sum wraps.
+  int64_t divisor = getNumber(y).value_or(0);
+  if (divisor > 0 && llvm::isInt<16>(divisor) && getWidth(x) >= 32 &&
+      x.getRank() == 0 && translator.followsFromShapes(Value(x)))
+    return divideDown(translator, x + static_cast<double>(divisor - 1), y, op);
   Tensor quotient = divideDown(translator, x, y, op);
   return quotient + (map<RemOp>(x, y) != 0).convert(x.getElementType());
 }
@@ -136,8 +138,9 @@ computeUnsigned(Translator &translator, Operation *op, Tensor x, Tensor y) {
     return map<RemOp>(dividend, divisor);
   if (!isa<arith::CeilDivUIOp>(op))
     return dividend / divisor;
-  Tensor quotient = dividend / divisor;
-  return quotient + map<MinOp>(map<RemOp>(dividend, divisor), 1);
+  Type sum = translator.builder.getIntegerType(getWidth(dividend));
+  Tensor quotient = (dividend / divisor).convert(sum);
+  return quotient + (map<RemOp>(dividend, divisor) != 0).convert(sum);
 }
 
 static std::optional<Tensor> computeSigned(Translator &translator,

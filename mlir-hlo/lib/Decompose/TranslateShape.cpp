@@ -177,7 +177,7 @@ static LogicalResult translateOnLists(Translator &translator, Operation *op,
         return give(translator.get(operands[0]));
       })
       .Case([&](shape::NumElementsOp) {
-        return give({builder, multiply(builder, shapes[0])});
+        return give({builder, countElements(builder, shapes[0])});
       })
       .Case([&](shape::ReduceOp reduce) {
         return unroll(translator, reduce, shapes[0]);

@@ -1,5 +1,5 @@
 // The `tensor` dialect. An access out of bounds is undefined there. Here it is
-// an error if the host knows the position, and is clamped if that is data.
+// an error if the host knows the position, and stays inside if that is data.
 
 #include "Lists.h"
 #include "Translator.h"
@@ -112,8 +112,9 @@ static Tensor collapse(Translator &translator, tensor::CollapseShapeOp op) {
   Tensor x = translator.get(op.getSrc());
   Extents shape = translator.getShape(x), collapsed;
   for (const ReassociationIndices &group : op.getReassociationIndices())
-    collapsed.push_back(multiply(
-        translator.builder, ArrayRef(shape).slice(group[0], group.size())));
+    collapsed.push_back(
+        countElements(translator.builder,
+                      Extents(ArrayRef(shape).slice(group[0], group.size()))));
   return reshape(x, collapsed);
 }
 

@@ -28,3 +28,19 @@ func.func @not_elementwise(%x: tensor<4xf32>) {
   }) : (tensor<4xf32>) -> tensor<4xf32>
   return
 }
+
+// -----
+
+// CHECK-LABEL: @lookup
+// CHECK-SAME: (%[[TABLE:.*]]: tensor<9xf32>, %{{.*}}: tensor<4xi32>)
+// CHECK: %[[TAKEN:.*]] = "mhlo.gather"(%[[TABLE]],
+// CHECK-NEXT: return %[[TAKEN]]
+func.func @lookup(%table: tensor<9xf32>, %at: tensor<4xi32>) -> tensor<4xf32> {
+  %0 = "mhlo.map"(%at) <{dimensions = array<i64: 0>}> ({
+  ^bb0(%i: tensor<i32>):
+    %1 = mhlo.dynamic_slice %table, %i, sizes = [1] : (tensor<9xf32>, tensor<i32>) -> tensor<1xf32>
+    %2 = mhlo.reshape %1 : (tensor<1xf32>) -> tensor<f32>
+    mhlo.return %2 : tensor<f32>
+  }) : (tensor<4xi32>) -> tensor<4xf32>
+  return %0 : tensor<4xf32>
+}

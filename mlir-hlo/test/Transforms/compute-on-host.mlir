@@ -28,3 +28,17 @@ func.func @from_data(%x: !i) -> i32 {
   %read = tensor.extract %sum[] : !i
   return %read : i32
 }
+
+// CHECK-LABEL: @through_unsigned
+// CHECK:     arith.remui
+// CHECK-NOT: tensor.extract
+func.func @through_unsigned(%length: index) -> i32 {
+  mhlo.symbol s0 = %length
+  %n = mhlo.sizes [s0] : !i
+  %bits = mhlo.convert %n : (!i) -> tensor<ui32>
+  %three = mhlo.constant dense<3> : tensor<ui32>
+  %rest = mhlo.remainder %bits, %three : tensor<ui32>
+  %signless = mhlo.convert %rest : (tensor<ui32>) -> !i
+  %read = tensor.extract %signless[] : !i
+  return %read : i32
+}
