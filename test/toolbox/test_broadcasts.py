@@ -139,3 +139,26 @@ def test_growth_is_linear(opt):
         return opt(source, PROPAGATE).count("mhlo.")
 
     assert count_ops(40) <= 4 * 3 * 40
+
+
+def test_chain_over_many_inputs(build):
+    """The two ends have one shape, by different ways."""
+    count = 12
+    body = "".join(
+        f"""%up{i} = chlo.broadcast_add %{f"up{i - 1}" if i > 1 else "x0"}, %x{i} : (!v, !v) -> !v
+            %down{i} = chlo.broadcast_add %{f"down{i - 1}" if i > 1 else f"x{count}"}, %x{count - i}
+                : (!v, !v) -> !v
+        """
+        for i in range(1, count + 1)
+    )
+    arguments = ", ".join(f"%x{i}: !v" for i in range(count + 1))
+    model = build(
+        f"""{TYPES} func.func @main({arguments}) -> !v {{ {body}
+            %r = chlo.broadcast_multiply %up{count}, %down{count} : (!v, !v) -> !v
+            return %r : !v }}"""
+    )
+    for length in 0, 1, 5:
+        inputs = numbers(*(length if i % 5 == 3 else 1 for i in range(count + 1)))
+        np.testing.assert_array_equal(model(*inputs), sum(inputs) ** 2, strict=True)
+    with pytest.raises(disc.Error, match=r"\b7\b.*\b5\b|\b5\b.*\b7\b"):
+        model(*numbers(5, *[1] * (count - 1), 7))

@@ -2,12 +2,42 @@
 
 #include "Lists.h"
 #include "Translator.h"
+#include "mlir/Dialect/Shape/IR/Shape.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/Iterators.h"
 
 namespace mlir::hlo {
 
+/// The values whose elements the program needs. Import drops the others.
+static DenseSet<Value> findNeeded(Block &body) {
+  DenseSet<Value> needed;
+  auto givesNeeded = [&](Operation *op) {
+    return llvm::any_of(op->getResults(),
+                        [&](Value result) { return needed.contains(result); });
+  };
+  auto visit = [&](Operation *op) {
+    Operation *parent = op->getParentOp();
+    if (isa<shape::DimOp, shape::ShapeOfOp, tensor::DimOp>(op))
+      return;
+    if (isa<shape::AssumingYieldOp>(op)) {
+      for (auto [value, result] :
+           llvm::zip_equal(op->getOperands(), parent->getResults()))
+        if (needed.contains(result))
+          needed.insert(value);
+    } else if (op == &body.back() ||
+               givesNeeded(op->getNextNode() ? op : parent)) {
+      needed.insert_range(op->getOperands());
+    }
+  };
+  for (Operation &op : llvm::reverse(body))
+    op.walk<WalkOrder::PostOrder, ReverseIterator>(visit);
+  return needed;
+}
+
 Broadcasts::Broadcasts(Block &body) : sources(body) {
+  DenseSet<Value> needed = findNeeded(body);
   body.walk([&](mhlo::DynamicBroadcastInDimOp op) {
-    if (!op->use_empty())
+    if (needed.contains(op))
       checked.add(op, sources.getShape(op.getOperand()), sources.getShape(op),
                   op.getBroadcastDimensions());
   });
@@ -70,6 +100,22 @@ static std::optional<Extents> getOrigins(Translator &translator,
   return extents;
 }
 
+/// Equal choices look equal if they are among their origins, but a choice among
+/// many slows the shape analysis down. One among the dimensions of tensors
+/// stays small, since the analysis has named each of those that is a choice
+/// itself.
+static bool prefersRivals(const Extents &rivals, const Sources &from) {
+  constexpr size_t maxOrigins = 4;
+  return from.origins.size() > maxOrigins &&
+         llvm::all_of(rivals, [](const Extent &extent) {
+           const auto *value = std::get_if<Value>(&extent);
+           auto wide =
+               value ? value->getDefiningOp<mhlo::ConvertOp>() : nullptr;
+           return wide &&
+                  wide.getOperand().getDefiningOp<mhlo::GetDimensionSizeOp>();
+         });
+}
+
 Extents broadcastShapes(Translator &translator, Operation *op,
                         ArrayRef<Extents> shapes) {
   ExtentSources &sources = translator.getBroadcasts(op).sources;
@@ -77,7 +123,7 @@ Extents broadcastShapes(Translator &translator, Operation *op,
   Extents result;
   for (auto [dim, rivals] : llvm::enumerate(align(shapes))) {
     std::optional<Extents> origins;
-    if (merged && rivals.size() > 1)
+    if (merged && rivals.size() > 1 && !prefersRivals(rivals, (*merged)[dim]))
       origins = getOrigins(translator, sources, (*merged)[dim]);
     result.push_back(choose(translator.builder, origins.value_or(rivals)));
   }

@@ -33,3 +33,12 @@ func.func @only_one_is_broadcast(%x: !v, %y: !v) -> !v {
   %0 = mhlo.dynamic_broadcast_in_dim %x, %s, dims = [0] : (!v, tensor<1xindex>) -> !v
   return %0 : !v
 }
+
+// Import drops these broadcasts, and their checks with them.
+// CHECK-LABEL: @only_the_shape_is_used
+// CHECK: shape_assertion
+func.func @only_the_shape_is_used(%x: tensor<3xf32>, %y: !v) -> tensor<3xf32> {
+  %0 = chlo.broadcast_add %x, %y : (tensor<3xf32>, !v) -> tensor<3xf32>
+  %1 = "chlo.constant_like"(%0) <{value = 2.0 : f32}> : (tensor<3xf32>) -> tensor<3xf32>
+  return %1 : tensor<3xf32>
+}
