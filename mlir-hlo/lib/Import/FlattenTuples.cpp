@@ -3,6 +3,7 @@
 
 #include "mlir-hlo/Dialect/mhlo/HloOps.h"
 #include "mlir-hlo/Import/Passes.h"
+#include "mlir-hlo/Import/Tuples.h"
 #include "mlir/IR/Iterators.h"
 
 namespace mlir::hlo {
@@ -20,13 +21,18 @@ static SmallVector<Type> flatten(MLIRContext *context, TypeRange types) {
   return flat;
 }
 
-static void unpack(ValueRange values, SmallVectorImpl<Value> &flat) {
-  for (Value value : values) {
-    if (auto tuple = value.getDefiningOp<mhlo::TupleOp>())
-      unpack(tuple.getElements(), flat);
-    else
-      flat.push_back(value);
-  }
+static void unpack(OpBuilder &builder, Value value,
+                   SmallVectorImpl<Value> &flat) {
+  auto type = dyn_cast<TupleType>(value.getType());
+  if (!type)
+    return flat.push_back(value);
+  auto tuple = value.getDefiningOp<mhlo::TupleOp>();
+  for (auto [index, element] : llvm::enumerate(type.getTypes()))
+    unpack(builder,
+           tuple ? tuple.getElements()[index]
+                 : mhlo::GetTupleElementOp::create(builder, value.getLoc(),
+                                                   element, value, index),
+           flat);
 }
 
 /// Builds a value of `type` from the first of `flat`, and drops those.
@@ -96,13 +102,15 @@ static void flattenSignature(func::FuncOp function) {
 
 static LogicalResult flatten(Operation *op) {
   if (auto get = dyn_cast<mhlo::GetTupleElementOp>(op)) {
-    auto tuple = get.getOperand().getDefiningOp<mhlo::TupleOp>();
-    IRRewriter(op).replaceOp(op, tuple.getElements()[get.getIndex()]);
+    if (auto tuple = get.getOperand().getDefiningOp<mhlo::TupleOp>())
+      IRRewriter(op).replaceOp(op, tuple.getElements()[get.getIndex()]);
   } else if (isa<func::ReturnOp, mhlo::CaseOp, mhlo::CustomCallOp, mhlo::IfOp,
                  mhlo::OptimizationBarrierOp, mhlo::ReturnOp, mhlo::WhileOp>(
                  op)) {
     SmallVector<Value> operands;
-    unpack(op->getOperands(), operands);
+    OpBuilder builder(op);
+    for (Value operand : op->getOperands())
+      unpack(builder, operand, operands);
     op->setOperands(operands);
     for (Region &region : op->getRegions())
       flattenArguments(region.front(), op->getLoc());
@@ -118,6 +126,27 @@ static LogicalResult flatten(Operation *op) {
   return success();
 }
 
+static void eraseUnusedTuples(Operation *root) {
+  root->walk<WalkOrder::PostOrder, ReverseIterator>([](mhlo::TupleOp tuple) {
+    if (tuple.use_empty())
+      tuple.erase();
+  });
+}
+
+void flattenControlFlowTuples(Operation *root) {
+  auto isBranchOrLoop = llvm::IsaPred<mhlo::CaseOp, mhlo::IfOp, mhlo::WhileOp>;
+  SmallVector<Operation *> ops;
+  root->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (isBranchOrLoop(op) || isa<mhlo::GetTupleElementOp>(op) ||
+        (isa<mhlo::ReturnOp>(op) && isBranchOrLoop(op->getParentOp())))
+      ops.push_back(op);
+  });
+  // It fails only on other ops.
+  for (Operation *op : ops)
+    (void)flatten(op);
+  eraseUnusedTuples(root);
+}
+
 namespace {
 struct FlattenTuples : impl::FlattenTuplesPassBase<FlattenTuples> {
   void runOnOperation() override {
@@ -131,8 +160,7 @@ struct FlattenTuples : impl::FlattenTuplesPassBase<FlattenTuples> {
     for (Operation *op : ops)
       if (failed(flatten(op)))
         return signalPassFailure();
-    function.walk<WalkOrder::PostOrder, ReverseIterator>(
-        [](mhlo::TupleOp tuple) { tuple.erase(); });
+    eraseUnusedTuples(function);
   }
 };
 } // namespace

@@ -26,6 +26,7 @@ target_sources(MlirHlo PRIVATE
   SortKeys.cpp
   SortToArgsort.cpp
   SplitTransposedConvolutions.cpp
+  Stretches.cpp
   TensorBuilder.cpp
   UnrollShortLoops.cpp
   WeightAnalysis.cpp)

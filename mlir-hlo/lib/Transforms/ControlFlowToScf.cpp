@@ -1,9 +1,14 @@
+#include "Stretches.h"
+#include "mlir-hlo/Dialect/mhlo/ControlFlow.h"
 #include "mlir-hlo/Dialect/mhlo/HloOps.h"
+#include "mlir-hlo/Import/Passes.h"
+#include "mlir-hlo/Import/Tuples.h"
 #include "mlir-hlo/Transforms/Passes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Matchers.h"
+#include "mlir/Pass/PassManager.h"
 
 namespace mlir::hlo {
 
@@ -43,6 +48,7 @@ static SmallVector<Value> emitChain(RewriterBase &rewriter, Operation *op,
   auto choice = scf::IfOp::create(rewriter, op->getLoc(), op->getResultTypes(),
                                   conditions.front(), /*addThenBlock=*/true,
                                   /*addElseBlock=*/true);
+  choice->setDiscardableAttrs(op->getDiscardableAttrDictionary());
   moveBody(rewriter, branches.front(), choice.thenBlock());
   rewriter.setInsertionPointToEnd(choice.elseBlock());
   SmallVector<Value> others =
@@ -74,6 +80,7 @@ static void convertToWhile(mhlo::WhileOp loop) {
   IRRewriter rewriter(loop);
   auto result = scf::WhileOp::create(rewriter, loop.getLoc(),
                                      loop.getResultTypes(), loop.getInits());
+  result->setDiscardableAttrs(loop->getDiscardableAttrDictionary());
   result.getBefore().takeBody(loop.getCond());
   result.getAfter().takeBody(loop.getBody());
   Operation *test = result.getBeforeBody()->getTerminator();
@@ -103,6 +110,13 @@ static bool isIncrement(Value next, Value current) {
           (add.getRhs() == current && matchPattern(add.getLhs(), m_One())));
 }
 
+/// A check that has passed once passes again, so it does not count.
+static WalkResult checkHasNoEffect(Operation *op) {
+  return success(isa<mhlo::RequireOp, mhlo::SymbolOp>(op) ||
+                 op->hasTrait<OpTrait::HasRecursiveMemoryEffects>() ||
+                 isMemoryEffectFree(op));
+}
+
 static std::optional<Counter> findCounter(mhlo::WhileOp loop) {
   Block &cond = loop.getCond().front();
   auto test =
@@ -124,6 +138,9 @@ static std::optional<Counter> findCounter(mhlo::WhileOp loop) {
   if (!counter || counter.getOwner() != &cond || !element.isSignlessInteger() ||
       element.isInteger(1) || !llvm::all_of(cond.getArguments(), isOnlyTested))
     return std::nullopt;
+  // The rest of the condition will run only once.
+  if (cond.walk(checkHasNoEffect).wasInterrupted())
+    return std::nullopt;
   unsigned position = counter.getArgNumber();
   Block &body = loop.getBody().front();
   if (!isIncrement(body.getTerminator()->getOperand(position),
@@ -133,23 +150,29 @@ static std::optional<Counter> findCounter(mhlo::WhileOp loop) {
 }
 
 /// The counter as data, from the number of the iteration. That becomes
-/// `symbol`.
+/// `symbol`, if there is one.
 static Value emitCounter(RewriterBase &rewriter, scf::ForOp loop, Value first,
-                         unsigned symbol) {
+                         std::optional<unsigned> symbol) {
   ImplicitLocOpBuilder builder(loop.getLoc(), rewriter);
   builder.setInsertionPointToEnd(loop.getBody());
+  if (!symbol) {
+    Value counter = arith::IndexCastOp::create(
+        builder, getElementTypeOrSelf(first), loop.getInductionVar());
+    return tensor::FromElementsOp::create(builder, first.getType(), counter);
+  }
   mhlo::SymbolOp::create(builder,
                          builder.createOrFold<arith::SubIOp>(
                              loop.getInductionVar(), loop.getLowerBound()),
-                         symbol, /*is_signed=*/false);
+                         *symbol, /*is_signed=*/false);
   Value number =
-      mhlo::SizesOp::create(builder, first.getType(), Expr::symbol(symbol));
+      mhlo::SizesOp::create(builder, first.getType(), Expr::symbol(*symbol));
   if (matchPattern(first, m_Zero()))
     return number;
   return mhlo::AddOp::create(builder, first.getType(), first, number);
 }
 
-static void convertToFor(mhlo::WhileOp loop, Counter counter, unsigned symbol) {
+static void convertToFor(mhlo::WhileOp loop, Counter counter,
+                         std::optional<unsigned> symbol) {
   // The rest of the condition reads no state, and runs at least once.
   IRRewriter rewriter(loop);
   Block &cond = loop.getCond().front();
@@ -172,6 +195,7 @@ static void convertToFor(mhlo::WhileOp loop, Counter counter, unsigned symbol) {
       rewriter, loc, begin, end,
       arith::ConstantIndexOp::create(rewriter, loc, 1), inits,
       [](OpBuilder &, Location, Value, ValueRange) {});
+  result->setDiscardableAttrs(loop->getDiscardableAttrDictionary());
 
   auto withCounter = [&](ValueRange others, Value value) {
     SmallVector<Value> state = others;
@@ -191,46 +215,106 @@ static void convertToFor(mhlo::WhileOp loop, Counter counter, unsigned symbol) {
 // The pass
 //===----------------------------------------------------------------------===//
 
-static bool hasEqualTypes(Operation *op) {
-  auto isResults = [&](TypeRange types) {
-    return llvm::equal(types, op->getResultTypes()) &&
-           llvm::none_of(types, llvm::IsaPred<TupleType>);
-  };
-  auto returnsResults = [&](Region &region) {
-    return isResults(region.front().getTerminator()->getOperandTypes());
-  };
+/// The type that says only what all of `values` agree on.
+static Type joinTypes(ValueRange values) {
+  auto first = cast<RankedTensorType>(values.front().getType());
+  if (llvm::all_equal(values.getTypes()))
+    return first;
+  SmallVector<int64_t> sizes(first.getShape());
+  for (Type type : values.getTypes())
+    for (auto [size, other] :
+         llvm::zip_equal(sizes, cast<ShapedType>(type).getShape()))
+      size = size == other ? size : ShapedType::kDynamic;
+  return RankedTensorType::get(sizes, first.getElementType());
+}
+
+/// Gives one type to `sent` and `received`, which are one value on either side
+/// of the borders of regions, as `scf` needs.
+static void unifyTypes(ArrayRef<OpOperand *> sent, ArrayRef<Value> received) {
+  SmallVector<Value> values(received);
+  for (OpOperand *use : sent)
+    values.push_back(use->get());
+  Type type = joinTypes(values);
+  OpBuilder builder(type.getContext());
+  for (OpOperand *use : sent)
+    if (Value value = use->get(); value.getType() != type) {
+      builder.setInsertionPoint(use->getOwner());
+      use->set(tensor::CastOp::create(builder, value.getLoc(), type, value));
+    }
+  for (Value value : received)
+    if (Type declared = value.getType(); declared != type) {
+      value.setType(type);
+      if (value.use_empty())
+        continue;
+      builder.setInsertionPointAfterValue(value);
+      auto cast =
+          tensor::CastOp::create(builder, value.getLoc(), declared, value);
+      value.replaceAllUsesExcept(cast, cast);
+    }
+}
+
+static void unifyTypes(Operation *op) {
   auto loop = dyn_cast<mhlo::WhileOp>(op);
-  if (!loop)
-    return llvm::all_of(op->getRegions(), returnsResults);
-  return isResults(loop.getOperandTypes()) && returnsResults(loop.getBody()) &&
-         isResults(loop.getCond().getArgumentTypes()) &&
-         isResults(loop.getBody().getArgumentTypes());
+  for (OpResult result : op->getResults()) {
+    unsigned position = result.getResultNumber();
+    SmallVector<OpOperand *> sent;
+    SmallVector<Value> received = {result};
+    for (Region &region : op->getRegions()) {
+      if (loop)
+        received.push_back(region.getArgument(position));
+      bool isCondition = loop && &region == &loop.getCond();
+      sent.push_back(&(isCondition ? op : region.front().getTerminator())
+                          ->getOpOperand(position));
+    }
+    unifyTypes(sent, received);
+  }
+}
+
+/// Inner ones come first. Those in the body of a reducer, say, are arithmetic.
+static void findControlFlow(Operation *parent,
+                            SmallVectorImpl<Operation *> &found) {
+  for (Region &region : parent->getRegions())
+    for (Operation &op : region.getOps()) {
+      if (holdsProgram(&op))
+        findControlFlow(&op, found);
+      if (isa<mhlo::CaseOp, mhlo::IfOp, mhlo::WhileOp>(op))
+        found.push_back(&op);
+    }
 }
 
 namespace {
 struct ControlFlowToScfPass
     : impl::ControlFlowToScfPassBase<ControlFlowToScfPass> {
+  using Base::Base;
+
   void runOnOperation() override {
-    unsigned nextSymbol = 0;
-    getOperation().walk([&](mhlo::SymbolOp symbol) {
-      nextSymbol = std::max(nextSymbol, symbol.getId() + 1);
-    });
-    WalkResult walk = getOperation().walk([&](Operation *op) -> WalkResult {
-      if (!isa<mhlo::CaseOp, mhlo::IfOp, mhlo::WhileOp>(op))
-        return success();
-      if (!hasEqualTypes(op))
-        return op->emitOpError("needs --mhlo-import first");
+    func::FuncOp function = getOperation();
+    bool usesSymbols =
+        imported || (!function.isExternal() && hasSymbols(function.front()));
+    flattenControlFlowTuples(function);
+    if (!usesSymbols && failed(forwardInvariants(function)))
+      return signalPassFailure();
+    unsigned nextSymbol = getFreeSymbol(function);
+    SmallVector<Operation *> ops;
+    findControlFlow(function, ops);
+    for (Operation *op : ops) {
+      unifyTypes(op);
       auto loop = dyn_cast<mhlo::WhileOp>(op);
       if (!loop)
         convertBranches(op);
       else if (std::optional<Counter> counter = findCounter(loop))
-        convertToFor(loop, *counter, nextSymbol++);
+        convertToFor(loop, *counter,
+                     usesSymbols ? std::optional(nextSymbol++) : std::nullopt);
       else
         convertToWhile(loop);
-      return success();
-    });
-    if (walk.wasInterrupted())
-      signalPassFailure();
+    }
+  }
+
+  /// The limit of a counted loop is often passed as state.
+  LogicalResult forwardInvariants(func::FuncOp function) {
+    OpPassManager pm(func::FuncOp::getOperationName());
+    pm.addPass(createForwardInvariantsPass());
+    return runPipeline(pm, function);
   }
 };
 } // namespace

@@ -1,11 +1,16 @@
 #include "FusionPlan.h"
+#include "Stretches.h"
 #include "mlir-hlo/Analysis/OpKinds.h"
 #include "mlir-hlo/Dialect/mhlo/ControlFlow.h"
 #include "mlir-hlo/Dialect/mhlo/Shapes.h"
+#include "mlir-hlo/Import/Passes.h"
 #include "mlir-hlo/Transforms/Passes.h"
 #include "mlir/Analysis/TopologicalSortUtils.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
+#include "mlir/Pass/PassManager.h"
 
 namespace mlir::hlo {
 
@@ -135,7 +140,7 @@ static void fuse(ArrayRef<Operation *> ops, Operation *anchor, bool attention) {
 /// because host code runs between it and a user, and equal layers stay equal.
 static void sinkGenerators(Block &block) {
   for (Operation &op : llvm::make_early_inc_range(llvm::reverse(block))) {
-    if (!isGenerator(&op))
+    if (!isGenerator(&op) || !isImported(&op))
       continue;
     for (OpOperand &use : llvm::make_early_inc_range(op.getUses()))
       use.set(OpBuilder(use.getOwner()).clone(op)->getResult(0));
@@ -147,7 +152,7 @@ static void sinkGenerators(Block &block) {
 /// for it. Initial state such as zeros is then written, and not copied.
 static void sinkBroadcasts(Block &block) {
   for (Operation &op : llvm::make_early_inc_range(llvm::reverse(block))) {
-    if (!isa<mhlo::BroadcastInDimOp>(op) || isReshape(&op))
+    if (!isa<mhlo::BroadcastInDimOp>(op) || !isImported(&op) || isReshape(&op))
       continue;
     for (OpOperand &use : llvm::make_early_inc_range(op.getUses()))
       if (Operation *user = block.findAncestorOpInBlock(*use.getOwner());
@@ -177,10 +182,11 @@ static void sinkViewsPastCalls(Block &block) {
   }
 }
 
-static WalkResult checkNormalized(mhlo::DotGeneralOp dot) {
-  if (isNormalized(dot))
-    return WalkResult::advance();
-  return dot.emitOpError("needs --mhlo-normalize-contractions before fusion");
+static bool hasOtherContractions(func::FuncOp function) {
+  WalkResult walk = function.walk([](mhlo::DotGeneralOp dot) {
+    return WalkResult(failure(!isNormalized(dot) && isImported(dot)));
+  });
+  return walk.wasInterrupted();
 }
 
 /// The emitter computes a reducer on scalars, with no index.
@@ -200,13 +206,27 @@ struct FusionPass : impl::FusionPassBase<FusionPass> {
 
   void runOnOperation() override {
     func::FuncOp function = getOperation();
-    if (failed(checkSymbolicShapes(function)))
-      return signalPassFailure();
-    if (function.walk(checkNormalized).wasInterrupted() ||
+    if (failed(importStretches(
+            function, [&](func::FuncOp stretch) { return import(stretch); })) ||
+        (hasOtherContractions(function) && failed(normalize(function))) ||
         function.getBody().walk(checkIsScalarArithmetic).wasInterrupted())
       return signalPassFailure();
     for (Block &block : function.getBody())
       fuseBlock(block);
+  }
+
+  LogicalResult import(func::FuncOp stretch) {
+    OpPassManager pm(func::FuncOp::getOperationName());
+    pm.addPass(createNormalizePass());
+    pm.addPass(createInferSymbolicShapesPass());
+    return failure(failed(runPipeline(pm, stretch)) ||
+                   failed(normalize(stretch)));
+  }
+
+  LogicalResult normalize(func::FuncOp function) {
+    OpPassManager pm(func::FuncOp::getOperationName());
+    pm.addPass(createNormalizeContractionsPass());
+    return runPipeline(pm, function);
   }
 
   /// Control flow, or host code that reads a result, ends a run of ops that may
@@ -217,14 +237,14 @@ struct FusionPass : impl::FusionPassBase<FusionPass> {
     sinkGenerators(block);
     SetVector<Operation *> run;
     for (Operation *op : llvm::to_vector(llvm::make_pointer_range(block))) {
-      if (isFusible(op)) {
+      if (isFusible(op) && isImported(op)) {
         run.insert(op);
-      } else if (op->hasTrait<OpTrait::IsTerminator>() || isControlFlow(op) ||
+      } else if (op == &block.back() || op->getNumRegions() > 0 ||
                  llvm::any_of(op->getOperands(), [&](Value operand) {
                    return run.contains(operand.getDefiningOp());
                  })) {
         fuse(run.takeVector(), op, attention);
-        if (isControlFlow(op))
+        if (holdsProgram(op))
           for (Region &region : op->getRegions())
             for (Block &nested : region)
               fuseBlock(nested);

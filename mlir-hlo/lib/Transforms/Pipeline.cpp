@@ -6,7 +6,7 @@ namespace mlir::hlo {
 
 void buildTensorPipeline(OpPassManager &pm, const TargetDescription &target) {
   OpPassManager &functions = pm.nest<func::FuncOp>();
-  functions.addPass(createControlFlowToScfPass());
+  functions.addPass(createControlFlowToScfPass({/*imported=*/true}));
   functions.addPass(createUnrollShortLoopsPass());
   functions.addPass(createComputeOnHostPass());
   functions.addPass(createAccumulateUpdatesPass());

@@ -1,4 +1,4 @@
-// RUN: mlir-hlo-opt %s --mhlo-control-flow-to-scf --mhlo-scatter-slice-updates --mhlo-fusion \
+// RUN: mlir-hlo-opt %s --mhlo-control-flow-to-scf=imported --mhlo-scatter-slice-updates --mhlo-fusion \
 // RUN:   --hlo-legalize-to-lhlo --lhlo-hand-over-buffers | FileCheck %s
 
 !i = tensor<i32>

@@ -193,10 +193,65 @@ func.func @host_code_ends_a_fusion(%x: !scalar) -> (f32, !scalar) {
 
 // -----
 
-func.func @not_normalized(%x: tensor<2x2xf32>) {
-  // expected-error @+1 {{needs --mhlo-normalize-contractions before fusion}}
+// CHECK-LABEL: @not_normalized
+// CHECK: mhlo.fusion contraction
+func.func @not_normalized(%x: tensor<2x2xf32>) -> tensor<2x2xf32> {
   %y = mhlo.dot_general %x, %x, contracting_dims = [1] x [0] : (tensor<2x2xf32>, tensor<2x2xf32>) -> tensor<2x2xf32>
-  return
+  return %y : tensor<2x2xf32>
+}
+
+// -----
+
+func.func private @other(tensor<?xf32>) -> tensor<?xf32>
+
+// Each side of the call gets symbols of its own.
+// CHECK-LABEL: @not_imported
+// CHECK:      mhlo.symbol s0
+// CHECK:      mhlo.require
+// CHECK:      mhlo.fusion loop
+// CHECK:        mhlo.add {{.*}} {my.note}
+// CHECK-NEXT:   mhlo.tanh
+// CHECK:      %[[OTHER:.*]] = call @other(%{{.*}}) : (tensor<?xf32>) -> tensor<?xf32>
+// CHECK:      scf.if
+// CHECK:        tensor.dim %[[OTHER]]
+// CHECK-NEXT:   mhlo.symbol s2
+// CHECK:        mhlo.fusion loop
+// CHECK:          mhlo.negate
+// CHECK-NEXT:     mhlo.abs
+func.func @not_imported(%x: tensor<?xf32>, %y: tensor<?xf32>, %more: i1) -> tensor<?xf32> {
+  %sum = mhlo.add %x, %y {my.note} : tensor<?xf32>
+  %t = mhlo.tanh %sum : tensor<?xf32>
+  %other = call @other(%t) : (tensor<?xf32>) -> tensor<?xf32>
+  %z = scf.if %more -> tensor<?xf32> {
+    %n = mhlo.negate %other : tensor<?xf32>
+    %a = mhlo.abs %n : tensor<?xf32>
+    scf.yield %a : tensor<?xf32>
+  } else {
+    scf.yield %other : tensor<?xf32>
+  }
+  return %z : tensor<?xf32>
+}
+
+// CHECK-LABEL: @shape_of_index
+// CHECK:      mhlo.fusion row
+// CHECK:        mhlo.reduce
+// CHECK:        mhlo.divide
+func.func @shape_of_index(%x: tensor<?x?xf32>) -> tensor<?x?xf32> {
+  %zero = mhlo.constant dense<0.0> : tensor<f32>
+  %sum = mhlo.reduce(%x init: %zero) applies mhlo.add across dimensions = [1] : (tensor<?x?xf32>, tensor<f32>) -> tensor<?xf32>
+  %shape = shape.shape_of %x : tensor<?x?xf32> -> tensor<?xindex>
+  %wide = mhlo.dynamic_broadcast_in_dim %sum, %shape, dims = [0] : (tensor<?xf32>, tensor<?xindex>) -> tensor<?x?xf32>
+  %y = mhlo.divide %x, %wide : tensor<?x?xf32>
+  return %y : tensor<?x?xf32>
+}
+
+// CHECK-LABEL: @left_outside
+// CHECK-NEXT: mhlo.add
+// CHECK-NEXT: mhlo.einsum
+func.func @left_outside(%z: tensor<?xcomplex<f32>>, %x: tensor<?xf32>) -> (tensor<?xcomplex<f32>>, tensor<f32>) {
+  %sum = mhlo.add %z, %z : tensor<?xcomplex<f32>>
+  %dot = mhlo.einsum %x, %x, config = "i,i->" : (tensor<?xf32>, tensor<?xf32>) -> tensor<f32>
+  return %sum, %dot : tensor<?xcomplex<f32>>, tensor<f32>
 }
 
 // -----

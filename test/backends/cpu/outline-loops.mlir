@@ -1,4 +1,4 @@
-// RUN: disc-opt %s --split-input-file --load-pass-plugin=%plugins/cpu.so --mhlo-import --mhlo-control-flow-to-scf \
+// RUN: disc-opt %s --split-input-file --load-pass-plugin=%plugins/cpu.so --mhlo-import --mhlo-control-flow-to-scf=imported \
 // RUN:   --mhlo-fusion --hlo-legalize-to-lhlo --lhlo-hand-over-buffers --disc-ral-inject-execution-context \
 // RUN:   --disc-cpu-generate-kernels=architecture=avx2 --disc-cpu-outline-loops | FileCheck %s
 

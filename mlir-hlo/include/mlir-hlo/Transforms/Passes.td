@@ -10,9 +10,12 @@ def ControlFlowToScfPass : Pass<"mhlo-control-flow-to-scf", "func::FuncOp"> {
   let description = [{
     A loop that counts up by 1 to a fixed limit becomes an `scf.for`. Its counter
     is a symbol, so no iteration waits for the device. Any other loop becomes an
-    `scf.while` that reads its condition. In a function with no symbolic shapes
-    the counter is a `tensor.from_elements` instead. Tuples are flattened, and a
-    value whose type changes at a region's border is cast.
+    `scf.while` that reads its condition.
+
+    In a function that import has not seen, the counter is a
+    `tensor.from_elements` instead. There, tuples are flattened, state that never
+    changes is used from above, and a value whose type changes at a region's
+    border is cast.
 
     ```mlir
     mhlo.while(%i = %zero, %x = %input) cond { %i < %n } do { %i + 1, ... }
@@ -25,6 +28,10 @@ def ControlFlowToScfPass : Pass<"mhlo-control-flow-to-scf", "func::FuncOp"> {
       ...
     ```
   }];
+  let options = [
+    Option<"imported", "imported", "bool", "false",
+           "Take even a function with no symbols to have been imported">
+  ];
   let dependentDialects = ["arith::ArithDialect", "scf::SCFDialect",
                            "tensor::TensorDialect"];
 }
@@ -363,8 +370,9 @@ def FusionPass : Pass<"mhlo-fusion", "func::FuncOp"> {
     - `loop`: ops whose elements are independent.
 
     Views and other cheap values are copied into each fusion that reads them.
-    A function that has not been imported is first given symbolic shapes, and its
-    contractions are normalized. An op that no schedule computes stays outside.
+    Each stretch of ops that import has not seen is first given symbolic shapes,
+    with the checks that they rest on, and contractions are normalized. Calls,
+    ops of other dialects, and ops that import would decompose stay outside.
 
     ```mlir
     %e = mhlo.exponential %x
@@ -381,6 +389,7 @@ def FusionPass : Pass<"mhlo-fusion", "func::FuncOp"> {
     Option<"attention", "attention", "bool", "false",
            "Form fusions of the kind `attention`">
   ];
+  let dependentDialects = ["arith::ArithDialect", "tensor::TensorDialect"];
 }
 
 def BroadcastPropagationPass
