@@ -2,6 +2,7 @@ find_package(GTest REQUIRED)
 
 add_executable(mlir-hlo-unittests
   Dialect/ShapesTest.cpp
+  Dialect/TwinsTest.cpp
   Import/ParserTest.cpp
   Symbolic/ExprTest.cpp
   Symbolic/FactsTest.cpp

@@ -1,5 +1,10 @@
 target_sources(MlirHlo PRIVATE
+  Aliasing.cpp
+  Bridges.cpp
+  Copies.cpp
   CopyRemoval.cpp
   HandOverBuffers.cpp
   LegalizeTensorLoadOp.cpp
-  LegalizeToLhlo.cpp)
+  LegalizeToLhlo.cpp
+  OutputArguments.cpp
+  Results.cpp)

@@ -1,5 +1,7 @@
+// Upstream avoids copies while it bufferizes, and removes none afterwards.
+
+#include "Copies.h"
 #include "mlir-hlo/Bufferize/Passes.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 namespace mlir::hlo {
 
@@ -9,8 +11,19 @@ namespace mlir::hlo {
 namespace {
 struct CopyRemovalPass : impl::CopyRemovalPassBase<CopyRemovalPass> {
   void runOnOperation() override {
-    getOperation()->emitError() << getArgument() << " is not implemented";
-    signalPassFailure();
+    SmallVector<Operation *> copies;
+    getOperation()->walk([&](Operation *op) {
+      if (isCopy(op))
+        copies.push_back(op);
+    });
+    Aliasing aliasing(getOperation());
+    for (Operation *copy : copies) {
+      if (copy->getOperand(0) == copy->getOperand(1))
+        copy->erase();
+      else if (!writeToTarget(copy, aliasing) &&
+               !readFromSource(copy, aliasing))
+        keepSourceAsTarget(copy);
+    }
   }
 };
 } // namespace

@@ -1,17 +1,93 @@
+#include "Aliasing.h"
+#include "TensorReads.h"
 #include "mlir-hlo/Bufferize/Passes.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Shape/IR/Shape.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/Matchers.h"
 
 namespace mlir::hlo {
 
 #define GEN_PASS_DEF_LEGALIZETENSORLOADOPPASS
 #include "mlir-hlo/Bufferize/Passes.h.inc"
 
+/// Upstream would fold an element of this shape to a `tensor.dim` of a buffer.
+static void readShapeFromBuffer(shape::ShapeOfOp shape, Value buffer) {
+  shape.setOperand(buffer);
+  for (Operation *user : llvm::to_vector(shape->getUsers()))
+    if (auto extract = dyn_cast<tensor::ExtractOp>(user))
+      IRRewriter(user).replaceOpWithNewOp<memref::DimOp>(
+          user, buffer, extract.getIndices().front());
+  if (shape->use_empty())
+    shape.erase();
+}
+
+void readFromBuffer(bufferization::ToTensorOp tensor,
+                    function_ref<bool(Operation *)> isCurrent) {
+  Value buffer = tensor.getBuffer();
+  for (Operation *user : llvm::to_vector(tensor->getUsers())) {
+    auto extract = dyn_cast<tensor::ExtractOp>(user);
+    if (extract && !isCurrent(extract))
+      continue;
+    IRRewriter rewriter(user);
+    if (extract)
+      rewriter.replaceOpWithNewOp<memref::LoadOp>(user, buffer,
+                                                  extract.getIndices());
+    else if (auto dim = dyn_cast<tensor::DimOp>(user))
+      rewriter.replaceOp(user, rewriter.createOrFold<memref::DimOp>(
+                                   user->getLoc(), buffer, dim.getIndex()));
+    else if (isa<tensor::RankOp>(user))
+      rewriter.replaceOpWithNewOp<memref::RankOp>(user, buffer);
+    else if (auto shape = dyn_cast<shape::ShapeOfOp>(user))
+      readShapeFromBuffer(shape, buffer);
+  }
+  if (tensor->use_empty())
+    tensor.erase();
+}
+
+/// Moves `op` ahead of `other` in its block, if its operands allow.
+static bool moveAhead(Operation *op, Operation *other) {
+  auto late = llvm::filter_to_vector(op->getOperands(), [&](Value operand) {
+    Operation *source = operand.getDefiningOp();
+    return source && source->getBlock() == other->getBlock() &&
+           !source->isBeforeInBlock(other);
+  });
+  if (!llvm::all_of(
+          late, [](Value value) { return matchPattern(value, m_Constant()); }))
+    return false;
+  for (Value constant : late)
+    constant.getDefiningOp()->moveBefore(other);
+  op->moveBefore(other);
+  return true;
+}
+
+/// Whether no write comes between `tensor` and `extract`, or now comes after.
+static bool makeCurrent(bufferization::ToTensorOp tensor, Operation *extract,
+                        const Aliasing &aliasing) {
+  Operation *user = tensor->getBlock()->findAncestorOpInBlock(*extract);
+  if (!user)
+    return !aliasing.mayAccess(tensor->getParentOp(), tensor.getBuffer(),
+                               Access::Write);
+  Operation *write =
+      aliasing.findAccess(tensor, user, tensor.getBuffer(), Access::Write);
+  // In a region, a condition may be what keeps its indices in range.
+  return !write || (user == extract && moveAhead(extract, write));
+}
+
 namespace {
 struct LegalizeTensorLoadOpPass
     : impl::LegalizeTensorLoadOpPassBase<LegalizeTensorLoadOpPass> {
   void runOnOperation() override {
-    getOperation()->emitError() << getArgument() << " is not implemented";
-    signalPassFailure();
+    SmallVector<bufferization::ToTensorOp> tensors;
+    getOperation()->walk([&](bufferization::ToTensorOp tensor) {
+      if (isa<BaseMemRefType>(tensor.getBuffer().getType()))
+        tensors.push_back(tensor);
+    });
+    Aliasing aliasing(getOperation());
+    for (bufferization::ToTensorOp tensor : tensors)
+      readFromBuffer(tensor, [&](Operation *extract) {
+        return makeCurrent(tensor, extract, aliasing);
+      });
   }
 };
 } // namespace

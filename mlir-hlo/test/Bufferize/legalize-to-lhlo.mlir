@@ -71,14 +71,6 @@ func.func @constants(%i: index) -> (i32, tensor<2xi32>) {
 
 // -----
 
-func.func @unknown_shape(%x: tensor<?xf32>) -> tensor<?xf32> {
-  // expected-error @+1 {{has a result of unknown shape; run --mhlo-infer-symbolic-shapes first}}
-  %y = mhlo.tanh %x : tensor<?xf32>
-  return %y : tensor<?xf32>
-}
-
-// -----
-
 // CHECK-LABEL: func @library_call
 // CHECK-NEXT: %[[Y:.*]] = memref.alloc() : memref<3xi32>
 // CHECK-NEXT: lmhlo.library_call <"some", "call", {}> ins(%arg0 : memref<2xf32>) outs(%[[Y]] :
@@ -86,4 +78,167 @@ func.func @unknown_shape(%x: tensor<?xf32>) -> tensor<?xf32> {
 func.func @library_call(%x: tensor<2xf32>) -> tensor<3xi32> {
   %y = mhlo.library_call <"some", "call", {}>(%x) : (tensor<2xf32>) -> tensor<3xi32>
   return %y : tensor<3xi32>
+}
+
+// -----
+
+// CHECK-LABEL: func @plain
+// CHECK-SAME: (%[[X:.*]]: memref<?x4xf32>, %[[Y:.*]]: memref<?x4xf32>) -> memref<?x4xf32>
+// CHECK:      %[[A:.*]] = memref.dim %[[Y]]
+// CHECK:      %[[B:.*]] = memref.dim %[[X]]
+// CHECK:      %[[ROWS:.*]] = arith.addi %[[A]], %[[B]]
+// CHECK-NEXT: %[[JOINED:.*]] = memref.alloc(%[[ROWS]])
+// CHECK-NEXT: lmhlo.concatenate ins(%[[X]], %[[Y]] : {{.*}}) outs(%[[JOINED]] : {{.*}}) {dimension = 0 : i64, my.note}
+// CHECK:      %[[OUT:.*]] = memref.alloc(%[[ROWS]])
+// CHECK-NEXT: lmhlo.tanh ins(%[[JOINED]] : {{.*}}) outs(%[[OUT]] :
+// CHECK-NEXT: return %[[OUT]]
+func.func @plain(%x: tensor<?x4xf32>, %y: tensor<?x4xf32>) -> tensor<?x4xf32> {
+  %joined = mhlo.concatenate %x, %y, dim = 0 {my.note} : (tensor<?x4xf32>, tensor<?x4xf32>) -> tensor<?x4xf32>
+  %out = mhlo.tanh %joined : tensor<?x4xf32>
+  return %out : tensor<?x4xf32>
+}
+
+// CHECK-LABEL: func @shape_operand
+// CHECK-SAME: (%[[N:.*]]: index)
+// CHECK-NOT:  tensor
+// CHECK:      memref.store %[[N]], %[[SHAPE:.*]][
+// CHECK-NEXT: %[[OUT:.*]] = memref.alloc(%[[N]]) : memref<?xf32>
+// CHECK:      lmhlo.dynamic_iota ins(%[[SHAPE]] : memref<1xindex>) outs(%[[OUT]] :
+func.func @shape_operand(%n: index) -> tensor<?xf32> {
+  %shape = tensor.from_elements %n : tensor<1xindex>
+  %y = mhlo.dynamic_iota %shape, dim = 0 : (tensor<1xindex>) -> tensor<?xf32>
+  return %y : tensor<?xf32>
+}
+
+// Another dialect's op stays on tensors.
+// CHECK-LABEL: func @foreign
+// CHECK-SAME: (%[[X:.*]]: memref<4xf32>)
+// CHECK:      %[[TENSOR:.*]] = bufferization.to_tensor %[[X]] restrict
+// CHECK:      %[[SUM:.*]] = arith.addf %[[TENSOR]], %[[TENSOR]]
+// CHECK:      %[[BUFFER:.*]] = bufferization.to_buffer %[[SUM]] read_only
+// CHECK:      lmhlo.tanh ins(%[[BUFFER]] :
+func.func @foreign(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %sum = arith.addf %x, %x : tensor<4xf32>
+  %y = mhlo.tanh %sum : tensor<4xf32>
+  return %y : tensor<4xf32>
+}
+
+// CHECK-LABEL: func @assuming
+// CHECK:      %[[N:.*]] = memref.dim %arg0
+// CHECK-NEXT: %[[SHAPE:.*]] = tensor.from_elements %[[N]]
+// CHECK:      shape.cstr_eq %[[SHAPE]],
+// CHECK:      shape.assuming %{{.*}} -> (memref<?xf32>)
+// CHECK:        lmhlo.add
+// CHECK-NEXT:   shape.assuming_yield %{{.*}} : memref<?xf32>
+func.func @assuming(%x: tensor<?xf32>, %y: tensor<?xf32>) -> tensor<?xf32> {
+  %a = shape.shape_of %x : tensor<?xf32> -> tensor<1xindex>
+  %b = shape.shape_of %y : tensor<?xf32> -> tensor<1xindex>
+  %equal = shape.cstr_eq %a, %b : tensor<1xindex>, tensor<1xindex>
+  %z = shape.assuming %equal -> tensor<?xf32> {
+    %sum = mhlo.add %x, %y : tensor<?xf32>
+    shape.assuming_yield %sum : tensor<?xf32>
+  }
+  return %z : tensor<?xf32>
+}
+
+// CHECK-LABEL: func @unranked
+// CHECK-SAME: (%[[X:.*]]: memref<*xf32>, %[[SHAPE:.*]]: memref<1xi64>)
+// CHECK-NEXT: memref.reshape %[[X]](%[[SHAPE]])
+func.func @unranked(%x: tensor<*xf32>, %shape: tensor<1xi64>) -> tensor<?xf32> {
+  %y = mhlo.dynamic_reshape %x, %shape : (tensor<*xf32>, tensor<1xi64>) -> tensor<?xf32>
+  return %y : tensor<?xf32>
+}
+
+// -----
+
+// CHECK-LABEL: func @broadcast
+// CHECK-SAME: (%[[X:.*]]: memref<?x1x3xf32>, %[[Y:.*]]: memref<?x?x?x3xf32>, %[[N:.*]]: index)
+// CHECK:      %[[BASE:.*]], %[[OFFSET:.*]], %[[SIZES:.*]]:3, %[[STRIDES:.*]]:3 = memref.extract_strided_metadata %[[X]]
+// CHECK:      %[[IS_ONE:.*]] = arith.cmpi eq, %[[SIZES]]#0, %c1
+// CHECK:      %[[STEP:.*]] = arith.select %[[IS_ONE]], %c0{{.*}}, %[[STRIDES]]#0
+// CHECK-NEXT: %[[VIEW:.*]] = memref.reinterpret_cast %[[BASE]] to offset: [%[[OFFSET]]],
+// CHECK-SAME:   sizes: [%[[N]], %[[N]], %[[N]], 3], strides: [0, %[[STEP]], 0, %[[STRIDES]]#2]
+// CHECK-NOT:  copy
+// CHECK:      lmhlo.add ins(%[[Y]], %[[VIEW]] :
+func.func @broadcast(%x: tensor<?x1x3xf32>, %y: tensor<?x?x?x3xf32>, %n: index) -> tensor<?x?x?x3xf32> {
+  %c3 = arith.constant 3 : index
+  %shape = tensor.from_elements %n, %n, %n, %c3 : tensor<4xindex>
+  %wide = mhlo.dynamic_broadcast_in_dim %x, %shape, dims = [1, 2, 3]
+      : (tensor<?x1x3xf32>, tensor<4xindex>) -> tensor<?x?x?x3xf32>
+  %sum = mhlo.add %y, %wide : tensor<?x?x?x3xf32>
+  return %sum : tensor<?x?x?x3xf32>
+}
+
+// A result is contiguous, so only the last view is copied.
+// CHECK-LABEL: func @broadcast_of_view
+// CHECK-SAME: (%[[X:.*]]: memref<?xf32, strided<[5], offset: 2>>,
+// CHECK:      memref.extract_strided_metadata %[[X]]
+// CHECK:      %[[FIRST:.*]] = memref.reinterpret_cast
+// CHECK:      memref.extract_strided_metadata %[[FIRST]]
+// CHECK:      %[[SECOND:.*]] = memref.reinterpret_cast
+// CHECK-NEXT: lmhlo.copy ins(%[[SECOND]] : {{.*}}) outs(%[[OUT:.*]] : memref<?x?x?xf32>)
+// CHECK-NEXT: return %[[OUT]]
+func.func @broadcast_of_view(%x: memref<?xf32, strided<[5], offset: 2>>, %a: tensor<2xi32>, %b: tensor<3xi32>) -> tensor<?x?x?xf32> {
+  %t = bufferization.to_tensor %x : memref<?xf32, strided<[5], offset: 2>> to tensor<?xf32>
+  %first = mhlo.dynamic_broadcast_in_dim %t, %a, dims = [0] : (tensor<?xf32>, tensor<2xi32>) -> tensor<?x?xf32>
+  %second = mhlo.dynamic_broadcast_in_dim %first, %b, dims = [2, 0] : (tensor<?x?xf32>, tensor<3xi32>) -> tensor<?x?x?xf32>
+  return %second : tensor<?x?x?xf32>
+}
+
+// -----
+
+// CHECK-LABEL: func @open_fusion
+// CHECK-SAME: (%[[X:.*]]: memref<4xf32>, %[[OUT:.*]]: memref<4xf32>)
+// CHECK-NEXT: lmhlo.fusion {
+// CHECK-NEXT:   %[[Y:.*]] = memref.alloc()
+// CHECK-NEXT:   lmhlo.tanh ins(%[[X]] : {{.*}}) outs(%[[Y]] :
+// CHECK-NEXT:   lmhlo.copy ins(%[[Y]] : {{.*}}) outs(%[[OUT]] :
+// CHECK-NEXT: }
+func.func @open_fusion(%x: memref<4xf32>, %out: memref<4xf32>) {
+  "lmhlo.fusion"() ({
+    %t = bufferization.to_tensor %x : memref<4xf32> to tensor<4xf32>
+    %y = mhlo.tanh %t : tensor<4xf32>
+    bufferization.materialize_in_destination %y in writable %out : (tensor<4xf32>, memref<4xf32>) -> ()
+    "lmhlo.terminator"() : () -> ()
+  }) : () -> ()
+  return
+}
+
+// The tensor is used after its buffer has changed.
+// CHECK-LABEL: func @overwritten
+// CHECK-SAME: (%[[X:.*]]: memref<4xf32>, %[[Y:.*]]: memref<4xf32>)
+// CHECK-NEXT: %[[OLD:.*]] = memref.alloc()
+// CHECK-NEXT: lmhlo.copy ins(%[[X]] : {{.*}}) outs(%[[OLD]] :
+// CHECK-NEXT: lmhlo.copy ins(%[[Y]] : {{.*}}) outs(%[[X]] :
+// CHECK-NEXT: lmhlo.copy ins(%[[OLD]] : {{.*}}) outs(%[[Y]] :
+func.func @overwritten(%x: memref<4xf32>, %y: memref<4xf32>) {
+  %a = bufferization.to_tensor %x : memref<4xf32> to tensor<4xf32>
+  %b = bufferization.to_tensor %y : memref<4xf32> to tensor<4xf32>
+  bufferization.materialize_in_destination %b in writable %x : (tensor<4xf32>, memref<4xf32>) -> ()
+  bufferization.materialize_in_destination %a in writable %y : (tensor<4xf32>, memref<4xf32>) -> ()
+  return
+}
+
+// -----
+
+func.func @unknown_extents(%x: tensor<?xf32>) -> tensor<?xf32> {
+  // expected-error @+1 {{has a result whose extents cannot be computed from its operands}}
+  %y = mhlo.custom_call @unique(%x) : (tensor<?xf32>) -> tensor<?xf32>
+  return %y : tensor<?xf32>
+}
+
+// -----
+
+func.func @unranked_arithmetic(%x: tensor<*xf32>) -> tensor<*xf32> {
+  // expected-error @+1 {{needs ranked tensors}}
+  %y = mhlo.tanh %x : tensor<*xf32>
+  return %y : tensor<*xf32>
+}
+
+// -----
+
+func.func @tuple(%x: tensor<f32>) -> tuple<tensor<f32>> {
+  // expected-error @+1 {{needs --mhlo-flatten-tuples first}}
+  %y = mhlo.tuple %x : tuple<tensor<f32>>
+  return %y : tuple<tensor<f32>>
 }

@@ -1,4 +1,5 @@
 target_sources(MlirHlo PRIVATE
+  BufferBodies.cpp
   EquivalentFusions.cpp
   FusionOp.cpp
   LhloOps.cpp

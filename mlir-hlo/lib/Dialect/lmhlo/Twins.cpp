@@ -3,6 +3,7 @@
 #include "Twins.h"
 
 #include "Syntax.h"
+#include "mlir-hlo/Dialect/lmhlo/BufferBodies.h"
 #include "mlir-hlo/Dialect/mhlo/HloOps.h"
 #include "mlir-hlo/Dialect/mhlo/Shapes.h"
 #include "mlir/IR/IRMapping.h"
@@ -116,7 +117,8 @@ LogicalResult verifyTwin(Operation *op) {
   Operation *source = createTensorOp(builder, twin, block.getArguments());
   block.push_back(source);
   declareResultShape(source);
-  return success(succeeded(source->getName().verifyInvariants(source)) &&
+  return success(succeeded(moveBodiesToTensors(source)) &&
+                 succeeded(source->getName().verifyInvariants(source)) &&
                  succeeded(source->getName().verifyRegionInvariants(source)));
 }
 

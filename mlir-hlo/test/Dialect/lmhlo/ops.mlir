@@ -64,3 +64,66 @@ func.func @fusion_in_place(%x: memref<4xf32>) {
   }
   return
 }
+
+// -----
+
+// CHECK-LABEL: func @by_hand
+func.func @by_hand(%a: memref<?x4xf32, strided<[?, 2], offset: ?>>, %b: memref<4x2xf32>, %c: memref<?x2xf32>, %s: memref<f32>) {
+  // CHECK-NEXT: lmhlo.constant ins() outs(%{{.*}} : memref<f32>) {value = dense<0.0
+  "lmhlo.constant"(%s) {value = dense<0.0> : tensor<f32>} : (memref<f32>) -> ()
+  // CHECK-NEXT: lmhlo.dot ins(%arg0, %arg1 : {{.*}}) outs(%arg2 :
+  "lmhlo.dot"(%a, %b, %c) : (memref<?x4xf32, strided<[?, 2], offset: ?>>, memref<4x2xf32>, memref<?x2xf32>) -> ()
+  // CHECK-NEXT: lmhlo.fusion {
+  // CHECK-NEXT:   lmhlo.negate
+  // CHECK-NEXT: }
+  lmhlo.fusion {
+    "lmhlo.negate"(%c, %c) : (memref<?x2xf32>, memref<?x2xf32>) -> ()
+  }
+  // CHECK-NEXT: lmhlo.reduce ins(%arg2, %arg3 : {{.*}}) outs(%{{.*}} : memref<f32>)
+  "lmhlo.reduce"(%c, %s, %s) ({
+  ^bb0(%x: memref<f32>, %y: memref<f32>, %sum: memref<f32>):
+    "lmhlo.add"(%x, %y, %sum) : (memref<f32>, memref<f32>, memref<f32>) -> ()
+    "lmhlo.terminator"() : () -> ()
+  }) {dimensions = dense<[0, 1]> : tensor<2xi64>} : (memref<?x2xf32>, memref<f32>, memref<f32>) -> ()
+  return
+}
+
+// -----
+
+func.func @outputs(%x: memref<4xf32>) {
+  // expected-error @+1 {{cannot have 1 ins and 2 outs}}
+  lmhlo.add ins(%x : memref<4xf32>) outs(%x, %x : memref<4xf32>, memref<4xf32>)
+  return
+}
+
+// -----
+
+func.func @body_reads_its_result(%x: memref<4xf32>, %s: memref<f32>, %out: memref<f32>) {
+  "lmhlo.reduce"(%x, %s, %out) ({
+  ^bb0(%a: memref<f32>, %b: memref<f32>, %sum: memref<f32>):
+    // expected-error @+1 {{reads a buffer that its body has not written}}
+    "lmhlo.add"(%a, %sum, %sum) : (memref<f32>, memref<f32>, memref<f32>) -> ()
+    "lmhlo.terminator"() : () -> ()
+  }) {dimensions = array<i64: 0>} : (memref<4xf32>, memref<f32>, memref<f32>) -> ()
+  return
+}
+
+// -----
+
+func.func @fusion_is_isolated(%x: tensor<4xf32>, %y: memref<4xf32>) {
+  lmhlo.fusion loop ins() outs(%y : memref<4xf32>) symbols() {
+    // expected-error @+1 {{uses a value from outside a fusion that has operands}}
+    mhlo.return %x : tensor<4xf32>
+  }
+  return
+}
+
+// -----
+
+func.func @open_fusion_returns(%x: tensor<4xf32>) {
+  // expected-error @+1 {{needs outputs, or a body that ends in 'lmhlo.terminator'}}
+  lmhlo.fusion {
+    mhlo.return %x : tensor<4xf32>
+  }
+  return
+}
