@@ -155,6 +155,8 @@ static bool mayPassOn(OpOperand &use) {
   Operation *op = use.getOwner();
   if (isa_and_present<lmhlo::LmhloDialect>(op->getDialect()))
     return false;
+  if (isa<func::CallOp>(op))
+    return llvm::any_of(op->getResultTypes(), llvm::IsaPred<ShapedType>);
   if (auto store = dyn_cast<memref::StoreOp>(op))
     return use == store.getValueMutable();
   return op->hasTrait<OpTrait::IsTerminator>() || op->getNumRegions() > 0 ||

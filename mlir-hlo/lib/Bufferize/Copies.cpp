@@ -60,13 +60,13 @@ std::optional<Temporary> Temporary::find(Value buffer, Operation *copy) {
     Operation *user = block->findAncestorOpInBlock(*op);
     if (!user)
       return std::nullopt;
-    if (hasEffect<MemoryEffects::Free>(op))
+    if (!hasEffect<MemoryEffects::Free>(op))
+      temporary.users.push_back(user);
+    else if (isa<memref::DeallocOp>(op) && op->getOperand(0) == buffer)
       temporary.frees.push_back(op);
     else
-      temporary.users.push_back(user);
+      return std::nullopt;
   }
-  if (!llvm::all_of(temporary.frees, llvm::IsaPred<memref::DeallocOp>))
-    return std::nullopt;
   llvm::sort(temporary.users, [](Operation *lhs, Operation *rhs) {
     return lhs->isBeforeInBlock(rhs);
   });

@@ -10,6 +10,7 @@
 #include "mlir-hlo/Dialect/lmhlo/BufferBodies.h"
 #include "mlir-hlo/Dialect/lmhlo/LhloOps.h"
 #include "mlir-hlo/Dialect/mhlo/Shapes.h"
+#include "mlir-hlo/Transforms/SinkConstants.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/ControlFlow/Transforms/StructuralTypeConversions.h"
 #include "mlir/Dialect/Func/Transforms/FuncConversions.h"
@@ -107,6 +108,17 @@ static bool onlyReshapes(mhlo::FusionOp op) {
          isRowMajor(result.getType()) &&
          getElementCount(result).getConstant().value_or(INT64_MAX) >
              kCheapToCopy;
+}
+
+/// Leaves the bodies of `op` on tensors, and with constants of their own.
+static WalkResult prepareBodies(Operation *op) {
+  if (op->getNumRegions() == 0 || !keepsTensors(op))
+    return WalkResult::advance();
+  if (isa<lmhlo::TwinOpInterface>(op))
+    lmhlo::moveAllBodiesToTensors(op);
+  else if (lmhlo::hasTwin(op))
+    llvm::for_each(op->getRegions(), sinkConstants);
+  return WalkResult::skip();
 }
 
 static bool needsNewBuffers(Operation *op) {
@@ -354,13 +366,12 @@ static void eraseUnusedLists(ModuleOp module) {
 }
 
 LogicalResult Bufferizer::run() {
+  module.walk<WalkOrder::PreOrder>(prepareBodies);
   WalkResult walk = module.walk<WalkOrder::PreOrder>([&](Operation *op) {
     if (expandShapeOf(op))
       return WalkResult::skip();
     if (isConverted(op) && failed(createBuffers(op)))
       return WalkResult::interrupt();
-    if (isa<lmhlo::TwinOpInterface>(op))
-      lmhlo::moveAllBodiesToTensors(op);
     return keepsTensors(op) ? WalkResult::skip() : WalkResult::advance();
   });
   if (walk.wasInterrupted() || failed(convertAll()))

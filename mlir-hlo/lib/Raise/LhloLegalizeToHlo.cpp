@@ -1,9 +1,12 @@
 #include "Raiser.h"
 
+#include "mlir-hlo/Dialect/lmhlo/BufferBodies.h"
+#include "mlir-hlo/Dialect/mhlo/ControlFlow.h"
 #include "mlir-hlo/Raise/Passes.h"
 #include "mlir/Analysis/TopologicalSortUtils.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Shape/IR/Shape.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Transforms/DialectConversion.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
@@ -20,6 +23,24 @@ static bool hasBuffers(func::FuncOp function) {
                                   : WalkResult::advance();
       })
       .wasInterrupted();
+}
+
+/// Whether `function` has symbols, as `--mhlo-fusion` gives them, and yet needs
+/// import: it is inlined, or more than fusions compute its tensors.
+static bool isPartlyImported(func::FuncOp function,
+                             const DenseSet<StringRef> &callees) {
+  if (function.isExternal() || !hasSymbols(function.front()))
+    return false;
+  auto isUnfused = [](Operation *op) {
+    return !isa<mhlo::ConstantOp, mhlo::FusionOp, mhlo::LibraryCallOp,
+                mhlo::ShapeCastOp, scf::ForOp, scf::IfOp, scf::WhileOp>(op) &&
+           llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>);
+  };
+  SmallVector<Operation *> ops = getOpsThroughControlFlow(function.front());
+  return callees.contains(function.getName()) ||
+         llvm::any_of(ops, llvm::IsaPred<func::CallOp, shape::AssumingOp>) ||
+         (llvm::any_of(ops, llvm::IsaPred<mhlo::FusionOp>) &&
+          llvm::any_of(ops, isUnfused));
 }
 
 static LogicalResult lowerAffine(func::FuncOp function) {
@@ -128,10 +149,15 @@ LogicalResult Raising::finish() {
 }
 
 static LogicalResult raiseModule(ModuleOp module) {
+  DenseSet<StringRef> callees;
+  module.walk([&](func::CallOp call) { callees.insert(call.getCallee()); });
   auto functions = llvm::filter_to_vector(
-      llvm::to_vector(module.getOps<func::FuncOp>()), hasBuffers);
+      llvm::to_vector(module.getOps<func::FuncOp>()), [&](func::FuncOp each) {
+        return hasBuffers(each) || isPartlyImported(each, callees);
+      });
   if (functions.empty())
     return success();
+  lmhlo::moveAllBodiesToTensors(module);
   SymbolTable symbols(module);
   SmallVector<func::FuncOp> inlined;
   SmallVector<Raising> raisings;
