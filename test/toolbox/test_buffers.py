@@ -99,6 +99,15 @@ func.func @main(%x: !v, %inner: tensor<2xi32>, %outer: tensor<3xi32>) -> tensor<
 }
 """
 
+FOREIGN = """
+func.func @main(%x: !v) -> !v {
+  %a = mhlo.abs %x : !v
+  %b = arith.mulf %a, %x : !v
+  %c = mhlo.negate %b : !v
+  return %c : !v
+}
+"""
+
 CALLS = """
 func.func private @twice(%x: !v) -> !v {
   %y = mhlo.concatenate %x, %x, dim = 0 : (!v, !v) -> !v
@@ -213,6 +222,10 @@ func.func @main(%x: !b, %out: !e) {
 @pytest.mark.parametrize("program", [RULES, SHORTHANDS], ids=["rules", "shorthands"])
 def test_results_are_allocated_from_reified_shapes(same_after, program):
     assert "tensor<?" not in same_after(TYPES + program, [TO_BUFFERS], MATRICES, rtol=1e-5)
+
+
+def test_other_dialects_stay_on_tensors(same_after):
+    assert "to_tensor" in same_after(TYPES + FOREIGN, [TO_BUFFERS], VECTORS)
 
 
 def test_convolution(same_after):

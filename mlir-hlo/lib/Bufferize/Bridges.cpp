@@ -90,10 +90,22 @@ BufferTypeConverter::BufferTypeConverter() {
   });
 }
 
+static void moveToFirstUse(Operation *op) {
+  Block *block = op->getBlock();
+  Operation *first = &block->back();
+  for (Operation *user : op->getUsers())
+    if (Operation *here = block->findAncestorOpInBlock(*user);
+        here && here->isBeforeInBlock(first))
+      first = here;
+  op->moveBefore(first);
+}
+
 void BufferTypeConverter::shortenBridges() {
-  // The buffer of a tensor is written only once.
-  for (bufferization::ToTensorOp tensor : std::exchange(tensors, {}))
+  for (bufferization::ToTensorOp tensor : std::exchange(tensors, {})) {
+    // It was made right after the allocation, before the one write to that.
+    moveToFirstUse(tensor);
     readFromBuffer(tensor, [](Operation *) { return true; });
+  }
 }
 
 } // namespace mlir::hlo

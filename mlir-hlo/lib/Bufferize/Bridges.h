@@ -19,8 +19,8 @@ class BufferTypeConverter : public TypeConverter {
 public:
   BufferTypeConverter();
 
-  /// After the conversion, lets ops that only read an extent or an element read
-  /// it from the buffer.
+  /// Must follow the conversion. An op that only reads an extent or an element
+  /// then reads it from the buffer.
   void shortenBridges();
 
 private:

@@ -202,10 +202,16 @@ LogicalResult Bufferizer::createBuffers(Operation *op) {
     resultBuffers[op] = {emitGlobal(op, value)};
   } else if (needsNewBuffers(op)) {
     OpBuilder builder(op);
+    Operation *start = op->getPrevNode();
     FailureOr<SmallVector<Value>> buffers = allocateResults(builder, op);
     if (failed(buffers))
       return failure();
     resultBuffers[op] = *buffers;
+    // To read an unsigned extent takes a conversion, which the walk has missed.
+    for (Operation *added = op->getPrevNode(); added != start;
+         added = added->getPrevNode())
+      if (isa<mhlo::ConvertOp>(added) && failed(createBuffers(added)))
+        return failure();
   }
   return success();
 }
@@ -276,6 +282,11 @@ Bufferizer::passOn(Operation *op, ValueRange operands, RewriterBase &rewriter) {
                                            composite.getDecomposition(), types,
                                            operands)
                           .getResults());
+      })
+      // JAX ends some functions so.
+      .Case([&](mhlo::ReturnOp) {
+        func::ReturnOp::create(rewriter, loc, operands);
+        return Values();
       })
       .Case([&](ToTensorOp) {
         Value copy = memref::AllocOp::create(

@@ -113,13 +113,38 @@ func.func @shape_operand(%n: index) -> tensor<?xf32> {
 // Another dialect's op stays on tensors.
 // CHECK-LABEL: func @foreign
 // CHECK-SAME: (%[[X:.*]]: memref<4xf32>)
-// CHECK:      %[[TENSOR:.*]] = bufferization.to_tensor %[[X]] restrict
+// CHECK:      lmhlo.abs ins(%[[X]] : {{.*}}) outs(%[[ABS:.*]] :
+// CHECK-NEXT: %[[TENSOR:.*]] = bufferization.to_tensor %[[ABS]] restrict
 // CHECK:      %[[SUM:.*]] = arith.addf %[[TENSOR]], %[[TENSOR]]
 // CHECK:      %[[BUFFER:.*]] = bufferization.to_buffer %[[SUM]] read_only
 // CHECK:      lmhlo.tanh ins(%[[BUFFER]] :
 func.func @foreign(%x: tensor<4xf32>) -> tensor<4xf32> {
-  %sum = arith.addf %x, %x : tensor<4xf32>
+  %abs = mhlo.abs %x : tensor<4xf32>
+  %sum = arith.addf %abs, %abs : tensor<4xf32>
   %y = mhlo.tanh %sum : tensor<4xf32>
+  return %y : tensor<4xf32>
+}
+
+// CHECK-LABEL: func @unsigned_shape
+// CHECK:      lmhlo.convert ins(%arg1 : {{.*}}) outs(%[[SIGNED:.*]] : memref<1xi64>)
+// CHECK:      memref.load %[[SIGNED]]
+// CHECK:      lmhlo.rng ins(%arg0, %arg0, %arg1 :
+func.func @unsigned_shape(%bound: tensor<f32>, %shape: tensor<1xui32>) -> tensor<?xf32> {
+  %y = mhlo.rng %bound, %bound, %shape, distribution = UNIFORM : (tensor<f32>, tensor<f32>, tensor<1xui32>) -> tensor<?xf32>
+  mhlo.return %y : tensor<?xf32>
+}
+
+// CHECK-LABEL: func @no_computation
+// CHECK-NEXT: memref.alloc() : memref<0xi1>
+// CHECK-NEXT: %[[Y:.*]] = call @foreign(%arg0)
+// CHECK-NEXT: lmhlo.custom_call ins(%[[Y]] : {{.*}}) outs() {backend_config = "x", call_target_name = "print"}
+// CHECK-NEXT: return %[[Y]]
+func.func @no_computation(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %token = mhlo.create_token : !mhlo.token
+  %a = mhlo.add_dependency %x, %token : (tensor<4xf32>, !mhlo.token) -> tensor<4xf32>
+  %b = mhlo.optimization_barrier %a : tensor<4xf32>
+  %y = mhlo.composite "my.op" %b {decomposition = @foreign} : (tensor<4xf32>) -> tensor<4xf32>
+  mhlo.custom_call @print(%y) {backend_config = "x"} : (tensor<4xf32>) -> ()
   return %y : tensor<4xf32>
 }
 

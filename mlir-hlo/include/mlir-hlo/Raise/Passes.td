@@ -10,7 +10,8 @@ def LhloLegalizeToHloPass : Pass<"lhlo-legalize-to-hlo", "::mlir::ModuleOp"> {
     function that has no buffer as it is. In any other, each write gives a buffer
     a new tensor, and each read takes the latest. Views become slices, reshapes,
     transposes and broadcasts. Fusions, and calls that pass buffers, are inlined.
-    Symbols become arithmetic on `index`.
+    Symbols become arithmetic on `index`. That is also done to a function on
+    tensors which `--mhlo-fusion` has left only partly imported.
 
     An argument that is written becomes a result, after those that the function
     returns. It stays an argument only if its old contents or its extents matter.
