@@ -43,6 +43,19 @@ static Value emitScalar(Operation *op, ValueRange operands) {
                            : operands.front();
 }
 
+/// Reads an integer that is data as it is, and converts it afterwards.
+static void convertAfterRead(tensor::ExtractOp read) {
+  auto convert = read.getTensor().getDefiningOp<ConvertOp>();
+  if (!convert || !suitsHost(convert) ||
+      !isOneInteger(convert.getOperand().getType()))
+    return;
+  IRRewriter rewriter(read);
+  ImplicitLocOpBuilder builder(read.getLoc(), read);
+  Value data = tensor::ExtractOp::create(builder, convert.getOperand(),
+                                         read.getIndices());
+  rewriter.replaceOp(read, emitElementwise(builder, convert, data));
+}
+
 namespace {
 struct ComputeOnHostPass : impl::ComputeOnHostPassBase<ComputeOnHostPass> {
   void runOnOperation() override {
@@ -76,6 +89,7 @@ struct ComputeOnHostPass : impl::ComputeOnHostPassBase<ComputeOnHostPass> {
             emitScalar(op, llvm::map_to_vector(op->getOperands(), getScalar)));
     for (tensor::ExtractOp read : reads)
       IRRewriter(read).replaceOp(read, getScalar(read.getTensor()));
+    getOperation().walk(convertAfterRead);
   }
 };
 } // namespace

@@ -42,3 +42,13 @@ func.func @through_unsigned(%length: index) -> i32 {
   %read = tensor.extract %signless[] : !i
   return %read : i32
 }
+
+// CHECK-LABEL: @converted_data
+// CHECK:      %[[READ:.*]] = tensor.extract %{{.*}}[] : tensor<i32>
+// CHECK-NEXT: %[[WIDE:.*]] = arith.extsi %[[READ]] : i32 to i64
+// CHECK-NEXT: return %[[WIDE]]
+func.func @converted_data(%x: !i) -> i64 {
+  %wide = mhlo.convert %x : (!i) -> tensor<i64>
+  %read = tensor.extract %wide[] : tensor<i64>
+  return %read : i64
+}
