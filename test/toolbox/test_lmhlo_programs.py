@@ -214,6 +214,31 @@ def test_loop_over_elements_and_unwritten_ones(build):
         model(sample(3), np.int64(2))
 
 
+def test_loop_over_rows(build):
+    source = program(
+        "(%x: !m) -> !m",
+        """%m = memref.dim %x, %c1 : !m
+        %y = memref.alloc(%n, %m) : !m
+        scf.for %i = %c0 to %n step %c1 {
+          %from = memref.subview %x[%i, %c0] [1, %m] [1, %c1] : !m to !sv
+          %to = memref.subview %y[%i, %c0] [1, %m] [1, %c1] : !m to !sv
+          scf.index_switch %i
+          case 0 {
+            memref.copy %from, %to : !sv to !sv
+            scf.yield
+          }
+          default {
+            %j = arith.subi %i, %c1 : index
+            %last = memref.subview %y[%j, %c0] [1, %m] [1, %c1] : !m to !sv
+            lmhlo.add ins(%from, %last : !sv, !sv) outs(%to : !sv)
+          }
+        }
+        return %y : !m""",
+    )
+    for shape in [(0, 3), (1, 1), (3, 0), (5, 9)]:
+        check(build(source)(sample(*shape)), np.cumsum(sample(*shape), 0))
+
+
 def test_loops_that_swap_and_grow_buffers(build):
     source = program(
         "(%x: !v, %steps: index) -> (!v, !v)",
@@ -275,3 +300,85 @@ def test_branches_and_both_fusions(build):
         x, old = sample(n), sample(n) + 1
         check(model(x, np.True_, old), abs(x), -abs(x))
         check(model(x, np.False_, old), x + np.arange(n, dtype=np.float32), old)
+
+
+SOFTMAX_IN_A_LOOP = """
+!m = tensor<?x?xf32>
+!v = tensor<?xf32>
+func.func @main(%x: !m, %bias: !m, %steps: tensor<i32>) -> !m {
+  %zero = mhlo.constant dense<0.0> : tensor<f32>
+  %first = mhlo.constant dense<0> : tensor<i32>
+  %one = mhlo.constant dense<1> : tensor<i32>
+  %r:2 = mhlo.while(%i = %first, %s = %x) : tensor<i32>, !m cond {
+    %more = mhlo.compare LT, %i, %steps : (tensor<i32>, tensor<i32>) -> tensor<i1>
+    mhlo.return %more : tensor<i1>
+  } do {
+    %shape = shape.shape_of %s : !m -> tensor<2xindex>
+    %b = mhlo.dynamic_broadcast_in_dim %bias, %shape, dims = [0, 1] : (!m, tensor<2xindex>) -> !m
+    %shifted = mhlo.add %s, %b : !m
+    %e = mhlo.exponential %shifted : !m
+    %sum = mhlo.reduce(%e init: %zero) applies mhlo.add across dimensions = [1]
+        : (!m, tensor<f32>) -> !v
+    %sums = mhlo.dynamic_broadcast_in_dim %sum, %shape, dims = [0] : (!v, tensor<2xindex>) -> !m
+    %y = mhlo.divide %e, %sums : !m
+    %j = mhlo.add %i, %one : tensor<i32>
+    mhlo.return %j, %y : tensor<i32>, !m
+  }
+  return %r#1 : !m
+}
+"""
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--mhlo-control-flow-to-scf --hlo-legalize-to-lhlo=results-escape-function=false"
+        " --lhlo-legalize-tensor-load-op --lhlo-copy-removal",
+        "--mhlo-control-flow-to-scf --hlo-legalize-to-lhlo --buffer-deallocation-pipeline",
+        "--mhlo-import --mhlo-control-flow-to-scf --hlo-legalize-to-lhlo",
+        "--mhlo-import --mhlo-control-flow-to-scf --mhlo-fusion --hlo-legalize-to-lhlo"
+        " --lhlo-hand-over-buffers",
+    ],
+    ids=["out-arguments", "deallocated", "symbols", "fused"],
+)
+def test_bufferized_program_has_the_kernels_of_its_source(build, same_after, flags):
+    calls = [
+        (sample(*shape), sample(*bias), np.int32(steps))
+        for shape, bias, steps in [
+            ((0, 3), (1, 3), 1),
+            ((1, 1), (1, 1), 0),
+            ((4, 9), (4, 1), 2),
+            ((4, 9), (4, 9), 3),
+        ]
+    ]
+    lowered = same_after(SOFTMAX_IN_A_LOOP, flags.split(), calls, rtol=1e-5)
+    assert sorted(build(lowered).kernels) == sorted(build(SOFTMAX_IN_A_LOOP).kernels)
+    with pytest.raises(disc.Error):
+        build(lowered)(sample(4, 9), sample(2, 9), np.int32(1))
+
+
+# Which buffer an iteration frees is known only from their addresses.
+FIBONACCI = """
+!v = tensor<?xf32>
+func.func @main(%x: !v, %y: !v, %steps: index) -> (!v, !v) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %r:2 = scf.for %i = %c0 to %steps step %c1 iter_args(%a = %x, %b = %y) -> (!v, !v) {
+    %adds = arith.cmpi sgt, %i, %c0 : index
+    %c = scf.if %adds -> !v {
+      %sum = mhlo.add %a, %b : !v
+      scf.yield %sum : !v
+    } else {
+      scf.yield %a : !v
+    }
+    scf.yield %b, %c : !v, !v
+  }
+  return %r#0, %r#1 : !v, !v
+}
+"""
+
+
+def test_deallocation_that_compares_addresses(same_after):
+    calls = [(sample(n), sample(n) + 1, np.int64(k)) for n, k in [(0, 2), (1, 0), (5, 1), (5, 4)]]
+    flags = ["--hlo-legalize-to-lhlo", "--buffer-deallocation-pipeline"]
+    assert "call @dealloc_helper" in same_after(FIBONACCI, flags, calls)

@@ -24,38 +24,32 @@ static Block &addBlock(Region &region, TypeRange types, Location loc) {
   return block;
 }
 
-LogicalResult Raiser::raiseIf(scf::IfOp op) {
-  Junction end(memory, views, op.getResultTypes());
+LogicalResult Raiser::raiseBranches(Operation *op) {
+  Junction end(memory, views, op->getResultTypes());
   Memory::State before = memory.state;
   Block *outer = builder.getInsertionBlock();
-  Value condition = values.lookup(op.getCondition());
-  // The types of the results are known only once both branches are.
-  auto draft = scf::IfOp::create(builder, TypeRange(), condition,
-                                 /*addThenBlock=*/true, /*addElseBlock=*/true);
+  // The types of the results are known only once all the branches are.
+  OperationState state(op->getLoc(), op->getName());
   SmallVector<Path, 2> paths;
-  for (auto [from, to] : llvm::zip(op.getRegions(), draft.getRegions())) {
+  for (Region &branch : op->getRegions()) {
     memory.state = before;
-    FailureOr<Path> path = follow(*from, to->front(), {});
+    FailureOr<Path> path =
+        follow(branch, state.addRegion()->emplaceBlock(), {});
     if (failed(path))
       return failure();
     end.admit(paths.emplace_back(*path));
   }
-
-  builder.setLoc(op.getLoc());
-  builder.setInsertionPointToEnd(outer);
-  auto result = scf::IfOp::create(builder, end.getTypes(), condition,
-                                  /*addThenBlock=*/false,
-                                  /*addElseBlock=*/false);
-  result->setDiscardableAttrs(op->getDiscardableAttrDictionary());
-  for (auto [path, from, to] :
-       llvm::zip(paths, draft.getRegions(), result.getRegions())) {
-    to->takeBody(*from);
-    builder.setInsertionPointToEnd(&to->front());
+  builder.setLoc(op->getLoc());
+  for (auto [path, branch] : llvm::zip_equal(paths, state.regions)) {
+    builder.setInsertionPointToEnd(&branch->front());
     scf::YieldOp::create(builder, end.leave(path));
   }
-  draft.erase();
+
+  state.addOperands(values.lookup(op->getOperand(0)));
+  state.addTypes(end.getTypes());
+  state.attributes = op->getAttrDictionary();
   builder.setInsertionPointToEnd(outer);
-  bind(op.getResults(), end.arrive(result.getResults()));
+  bind(op->getResults(), end.arrive(builder.create(state)->getResults()));
   return success();
 }
 
@@ -68,6 +62,8 @@ FailureOr<Operation *> Raiser::tryFor(scf::ForOp op, Junction &head,
       [](OpBuilder &, Location, Value, ValueRange) {}, op.getUnsignedCmp());
   SmallVector<Raised> arguments = {{loop.getInductionVar()}};
   arguments.append(head.arrive(loop.getRegionIterArgs()));
+  Expr iteration = indices.get(loop.getInductionVar());
+  memory.assumeFilled(iteration);
   FailureOr<Path> path = follow(op.getRegion(), *loop.getBody(), arguments);
   if (failed(path))
     return failure();
@@ -75,6 +71,8 @@ FailureOr<Operation *> Raiser::tryFor(scf::ForOp op, Junction &head,
     return nullptr;
   scf::YieldOp::create(builder, head.leave(*path));
   bind(op.getResults(), head.arrive(loop.getResults()));
+  if (getIndex(op.getLowerBound()) == 0 && getIndex(op.getStep()) == 1)
+    memory.concludeFilled(path->state, iteration, getIndex(op.getUpperBound()));
   return loop.getOperation();
 }
 
@@ -82,8 +80,9 @@ FailureOr<Operation *> Raiser::tryWhile(scf::WhileOp op, Junction &head,
                                         ValueRange inits) {
   // What the condition passes on is known only once it is raised.
   Junction tested(memory, views, op.getResultTypes());
-  auto draft = scf::WhileOp::create(builder, TypeRange(), inits);
-  Block &before = addBlock(draft.getBefore(), inits.getTypes(), op.getLoc());
+  Block *outer = builder.getInsertionBlock();
+  Region test;
+  Block &before = addBlock(test, inits.getTypes(), op.getLoc());
   FailureOr<Path> path =
       follow(op.getBefore(), before, head.arrive(before.getArguments()));
   if (failed(path))
@@ -93,11 +92,10 @@ FailureOr<Operation *> Raiser::tryWhile(scf::WhileOp op, Junction &head,
   tested.admit(*path);
   scf::ConditionOp::create(builder, condition, tested.leave(*path));
 
-  builder.setInsertionPointAfter(draft);
+  builder.setInsertionPointToEnd(outer);
   auto loop =
       scf::WhileOp::create(builder, op.getLoc(), tested.getTypes(), inits);
-  loop.getBefore().takeBody(draft.getBefore());
-  draft.erase();
+  loop.getBefore().takeBody(test);
   Block &after = addBlock(loop.getAfter(), tested.getTypes(), op.getLoc());
   path = follow(op.getAfter(), after, tested.arrive(after.getArguments()));
   if (failed(path))

@@ -54,13 +54,48 @@ static LogicalResult lowerAffine(func::FuncOp function) {
   return applyPartialConversion(function, target, std::move(patterns));
 }
 
+/// All that depends on `value`, in the order of the program. It stops at
+/// terminators.
+static SetVector<Operation *> getDependents(Value value) {
+  SetVector<Operation *> users(value.user_begin(), value.user_end());
+  for (size_t next = 0; next < users.size(); ++next)
+    users.insert_range(users[next]->getUsers());
+  return topologicalSort(users);
+}
+
+/// Upstream keeps state that serves only to compute its own next value.
+static LogicalResult breakDeadCycle(scf::ForOp loop,
+                                    PatternRewriter &rewriter) {
+  for (BlockArgument state : loop.getRegionIterArgs()) {
+    OpOperand *next = loop.getTiedLoopYieldedValue(state);
+    if (!loop.getTiedLoopResult(state).use_empty() || state.use_empty())
+      continue;
+    auto staysInCycle = [&](OpOperand &use) {
+      Operation *user = use.getOwner();
+      return &use == next ||
+             (user->getNumRegions() == 0 && wouldOpBeTriviallyDead(user));
+    };
+    auto isInCycle = [&](Operation *op) {
+      return llvm::all_of(op->getUses(), staysInCycle);
+    };
+    if (llvm::all_of(state.getUses(), staysInCycle) &&
+        llvm::all_of(getDependents(state), isInCycle)) {
+      rewriter.replaceAllUsesWith(state, loop.getTiedLoopInit(state)->get());
+      return success();
+    }
+  }
+  return rewriter.notifyMatchFailure(loop, "all its state is read");
+}
+
 /// Removes what nothing reads: masks, old contents, and the flags of ownership.
 static LogicalResult removeDeadValues(func::FuncOp function) {
   RewritePatternSet patterns(function.getContext());
   for (StringRef name :
        {scf::ForOp::getOperationName(), scf::IfOp::getOperationName(),
+        scf::IndexSwitchOp::getOperationName(),
         scf::WhileOp::getOperationName()})
     populateRegionBranchOpInterfaceCanonicalizationPatterns(patterns, name);
+  patterns.add(breakDeadCycle);
   // Merging constants would move those of a reducer out of its body.
   (void)applyPatternsGreedily(function, std::move(patterns),
                               GreedyRewriteConfig().enableConstantCSE(false));
@@ -85,19 +120,16 @@ static bool dropArgument(BlockArgument argument, Value output) {
     auto number = op->getAttrOfType<IntegerAttr>(kFitsArgumentAttrName);
     return number && number.getInt() == argument.getArgNumber();
   };
-  SetVector<Operation *> users(argument.user_begin(), argument.user_end());
-  for (size_t next = 0; next < users.size(); ++next) {
-    Operation *op = users[next];
+  SetVector<Operation *> users = getDependents(argument);
+  for (Operation *op : users) {
     bool isAssertion = isa<mhlo::CustomCallOp>(op) && op->getNumResults() == 0;
     if (op->hasTrait<OpTrait::IsTerminator>() || op->getNumRegions() != 0 ||
         (isAssertion ? !isFit(op) && op->getBlock() != body
                      : !isMemoryEffectFree(op)))
       return false;
-    users.insert_range(op->getUsers());
   }
 
   Operation *position = body->getTerminator();
-  users = topologicalSort(users);
   for (Operation *op : llvm::reverse(users)) {
     if (isFit(op) || isOpTriviallyDead(op)) {
       op->erase();

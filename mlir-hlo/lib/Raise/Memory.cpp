@@ -189,17 +189,38 @@ static bool completes(const View *view, Contents &contents) {
   if (partial.size() != 1 || view->steps[dim] != 1 ||
       view->starts[dim] != contents.filled[dim])
     return false;
-  return (contents.filled[dim] += view->sizes[dim]) == extents[dim];
+  contents.filled[dim] += view->sizes[dim];
+  return contents.filled[dim] == extents[dim] && !contents.isFilledByInduction;
 }
 
-LogicalResult Memory::write(const View &view, Value value, Operation *user) {
+void Memory::assumeFilled(const Expr &iteration) {
+  for (auto &[storage, contents] : state) {
+    if (!contents.mask)
+      continue;
+    contents.filled.assign(storage->type.getRank(), iteration);
+    contents.isFilledByInduction = true;
+  }
+}
+
+void Memory::concludeFilled(const State &end, const Expr &iteration,
+                            const Expr &count) {
+  for (auto &[storage, contents] : state)
+    if (const auto *found = end.find(storage); found != end.end())
+      for (auto [filled, extent] :
+           llvm::zip(found->second.filled, storage->whole->sizes))
+        if (filled == iteration + 1 && extent == count)
+          contents.mask = nullptr;
+}
+
+LogicalResult Memory::write(const View &view, Value value, const Shape &shape,
+                            Operation *user) {
   if (failed(beginWrite(view, user)))
     return failure();
   Storage *storage = view.storage;
   Contents &contents = state[storage];
   auto argument = dyn_cast_or_null<BlockArgument>(contents.tensor);
   for (Operation *check : indices.requireEqual(
-           indices.getShape(value), view.sizes,
+           shape, view.sizes,
            "what " + user->getName().getStringRef() + " writes", "its buffer"))
     if (argument && argument == storage->argument &&
         view.sizes == storage->whole->sizes)
@@ -224,13 +245,14 @@ LogicalResult Memory::copy(const View &from, const View &to, Operation *user) {
   // An argument has no mask, since all of it is an output.
   if ((source.tensor && !source.mask) || to.storage->argument) {
     FailureOr<Value> value = read(from, user);
-    return failed(value) ? failure() : write(to, *value, user);
+    return failed(value) ? failure() : write(to, *value, from.sizes, user);
   }
   if (failed(beginWrite(to, user)))
     return failure();
   Tensor mask = views.write(to, views.read(from, getMask(from.storage)),
                             [&] { return getMask(to.storage); });
-  if (failed(write(to, views.read(from, getTensor(from.storage)), user)))
+  if (failed(write(to, views.read(from, getTensor(from.storage)), from.sizes,
+                   user)))
     return failure();
   state[to.storage].mask = mask;
   state[to.storage].filled.clear();
@@ -283,7 +305,7 @@ LogicalResult Memory::store(const View &view, const Shape &index, Value element,
   auto type = RankedTensorType::get(SmallVector<int64_t>(index.size(), 1),
                                     element.getType());
   return write(*target, tensor::FromElementsOp::create(builder, type, element),
-               user);
+               target->sizes, user);
 }
 
 } // namespace mlir::hlo

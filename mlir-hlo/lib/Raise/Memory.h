@@ -27,6 +27,8 @@ struct Contents {
   Value mask;
   /// For each dimension, the slices before this one are known to be written.
   Shape filled;
+  /// Whether that is only the hypothesis of a loop.
+  bool isFilledByInduction = false;
   /// The storages that may be the same memory.
   llvm::SmallSetVector<Storage *, 2> aliases;
   /// A write to one of those, after which the contents are not known.
@@ -51,13 +53,21 @@ public:
   const View *holdArgument(MemRefType type, Value argument);
 
   FailureOr<Value> read(const View &view, Operation *user);
-  LogicalResult write(const View &view, Value value, Operation *user);
+  /// Checks that `shape`, which is that of `value`, is that of the view.
+  LogicalResult write(const View &view, Value value, const Shape &shape,
+                      Operation *user);
   /// These take and give one element.
   FailureOr<Value> load(const View &view, const Shape &index, Operation *user);
   LogicalResult store(const View &view, const Shape &index, Value element,
                       Operation *user);
   /// Gives `to` all that `from` holds, even if that is nothing.
   LogicalResult copy(const View &from, const View &to, Operation *user);
+
+  /// Proves by induction that a loop from 0 to `count` writes all of a storage,
+  /// where each `iteration` writes the slice of its number by the `end` of it.
+  void assumeFilled(const Expr &iteration);
+  void concludeFilled(const State &end, const Expr &iteration,
+                      const Expr &count);
 
   /// Whether an argument may hold anything but what it came with.
   bool hasChanged(Storage *argument) {

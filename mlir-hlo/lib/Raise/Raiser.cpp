@@ -117,7 +117,7 @@ LogicalResult Raiser::writeAll(ValueRange buffers, ValueRange tensors,
   for (auto [buffer, tensor] : llvm::zip_equal(buffers, tensors)) {
     const View &view = getView(buffer);
     Value stored = castElements(tensor, view.storage->type.getElementType());
-    if (failed(memory.write(view, stored, user)))
+    if (failed(memory.write(view, stored, indices.getShape(stored), user)))
       return failure();
   }
   return success();
@@ -229,7 +229,8 @@ LogicalResult Raiser::raiseOp(Operation *op) {
       .Case<mhlo::ExtentOp, mhlo::RequireOp, mhlo::ShapeCastOp, mhlo::SymbolOp,
             mhlo::AdvanceRngOp>([&](auto) { return raiseSymbolOp(op); })
       .Case([&](func::CallOp call) { return raiseCall(call); })
-      .Case([&](scf::IfOp branches) { return raiseIf(branches); })
+      .Case<scf::IfOp, scf::IndexSwitchOp>(
+          [&](auto) { return raiseBranches(op); })
       .Case<scf::ForOp, scf::WhileOp>(
           [&](auto loop) { return raiseLoop(loop); })
       .Case<memref::AllocaScopeOp, scf::ExecuteRegionOp, shape::AssumingOp>(

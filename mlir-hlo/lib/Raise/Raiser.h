@@ -80,7 +80,7 @@ private:
   // ControlFlow.cpp
 
   FailureOr<Path> follow(Region &from, Block &to, ArrayRef<Raised> arguments);
-  LogicalResult raiseIf(scf::IfOp op);
+  LogicalResult raiseBranches(Operation *op);
   FailureOr<Operation *> tryFor(scf::ForOp op, Junction &head,
                                 ValueRange inits);
   FailureOr<Operation *> tryWhile(scf::WhileOp op, Junction &head,

@@ -161,3 +161,33 @@ func.func @one_half_twice(%x: memref<2xf32>) -> memref<4xf32> {
   memref.copy %x, %low : memref<2xf32> to memref<2xf32, strided<[1]>>
   return %y : memref<4xf32>
 }
+
+// CHECK-LABEL: func @each_element
+// CHECK: scf.for {{.*}} -> (tensor<?xf32>) {
+// CHECK-NOT: nothing has written
+// CHECK: return
+func.func @each_element(%value: f32, %n: index) -> memref<?xf32> {
+  %y = memref.alloc(%n) : memref<?xf32>
+  affine.for %i = 0 to %n {
+    affine.store %value, %y[%i] : memref<?xf32>
+  }
+  return %y : memref<?xf32>
+}
+
+// CHECK-LABEL: func @some_elements
+// CHECK: scf.for {{.*}} -> (tensor<?xf32>, tensor<?xi1>) {
+// CHECK: scf.index_switch
+// CHECK: nothing has written
+func.func @some_elements(%value: f32, %n: index) -> memref<?xf32> {
+  %y = memref.alloc(%n) : memref<?xf32>
+  affine.for %i = 0 to %n {
+    scf.index_switch %i
+    case 3 {
+      scf.yield
+    }
+    default {
+      memref.store %value, %y[%i] : memref<?xf32>
+    }
+  }
+  return %y : memref<?xf32>
+}
