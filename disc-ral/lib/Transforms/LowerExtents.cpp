@@ -1,12 +1,10 @@
 #include "Context.h"
 #include "Overflow.h"
 #include "disc-ral/Transforms/Passes.h"
-#include "mlir-hlo/Dialect/mhlo/HloOps.h"
-#include "mlir-hlo/Dialect/mhlo/Shapes.h"
+#include "mlir-hlo/Emitter/ExtentLowering.h"
 #include "mlir-hlo/Symbolic/ExprEmitter.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
-#include "llvm/ADT/TypeSwitch.h"
 
 namespace mlir::disc_ral {
 
@@ -56,106 +54,45 @@ private:
   Value overflowed;
 };
 
-/// Lowers the ops of one function, which it is given in order.
-class ExtentLowering {
+class CheckedExtents : public hlo::ExtentLowering {
 public:
-  explicit ExtentLowering(Operation *function)
-      : builder(function->getLoc(), function->getContext()) {}
-
-  LogicalResult lower(Operation *op);
+  using ExtentLowering::ExtentLowering;
 
 private:
-  LogicalResult lower(mhlo::SymbolOp op);
-  LogicalResult lower(mhlo::ExtentOp op);
-  LogicalResult lower(mhlo::RequireOp op);
-  LogicalResult verifyDefined(ArrayRef<Expr> exprs);
-
-  ImplicitLocOpBuilder builder;
-  DenseMap<unsigned, Value> symbols;
-  hlo::Facts facts;
-  /// The block that `facts` hold in, or null once they are out of date.
-  Block *factsBlock = nullptr;
+  Value convertSymbol(Value index) override {
+    return arith::IndexCastOp::create(builder, builder.getI64Type(), index);
+  }
+  Value emitIndex(const Expr &expr) override {
+    return CheckedEmitter(builder, facts, symbols).emitIndex(expr);
+  }
+  LogicalResult emitRequirement(mhlo::RequireOp op) override;
 };
 
 struct LowerExtentsPass : impl::LowerExtentsPassBase<LowerExtentsPass> {
-  void runOnOperation() override;
+  void runOnOperation() override {
+    if (failed(CheckedExtents(getOperation()).run()))
+      signalPassFailure();
+  }
 };
 
 } // namespace
 
-LogicalResult ExtentLowering::verifyDefined(ArrayRef<Expr> exprs) {
-  std::optional<unsigned> missing;
-  for (const Expr &expr : exprs)
-    expr.walkSymbols([&](unsigned symbol) {
-      if (!symbols.contains(symbol))
-        missing = symbol;
-    });
-  if (missing)
-    return builder.emitError() << "no mhlo.symbol defines s" << *missing;
-  return success();
-}
-
-LogicalResult ExtentLowering::lower(mhlo::SymbolOp op) {
-  symbols[op.getId()] =
-      arith::IndexCastOp::create(builder, builder.getI64Type(), op.getValue());
-  return success();
-}
-
-LogicalResult ExtentLowering::lower(mhlo::ExtentOp op) {
-  if (failed(verifyDefined(op.getValue())))
-    return failure();
-  CheckedEmitter emitter(builder, facts, symbols);
-  op.replaceAllUsesWith(emitter.emitIndex(op.getValue()));
-  return success();
-}
-
-LogicalResult ExtentLowering::lower(mhlo::RequireOp op) {
+LogicalResult CheckedExtents::emitRequirement(mhlo::RequireOp op) {
   Value context = getExecutionContextOrError(op);
-  if (!context || failed(verifyDefined(op.getCondition())) ||
-      failed(verifyDefined(op.getValues())))
+  if (!context)
     return failure();
-
-  CheckedEmitter emitter(builder, facts, symbols);
-  auto [value, overflowed] = emitter.emitChecked(op.getCondition());
-  Value holds = arith::CmpIOp::create(
-      builder,
-      op.getIsEquality() ? arith::CmpIPredicate::eq : arith::CmpIPredicate::sge,
-      value, emitter.emit(0));
+  auto [value, overflowed] =
+      CheckedEmitter(builder, facts, symbols).emitChecked(op.getCondition());
+  Value holds = emitIsMet(op, value);
   if (overflowed)
     holds = arith::SelectOp::create(builder, overflowed,
                                     arith::ConstantIntOp::create(builder, 0, 1),
                                     holds);
   SmallVector<Value> values;
   for (const Expr &expr : op.getValues())
-    values.push_back(emitter.emitIndex(expr));
+    values.push_back(emitIndex(expr));
   CheckOp::create(builder, context, holds, op.getMessageAttr(), values);
   return success();
-}
-
-LogicalResult ExtentLowering::lower(Operation *op) {
-  builder.setLoc(op->getLoc());
-  builder.setInsertionPoint(op);
-  if (!isa<mhlo::SymbolOp>(op) && factsBlock != op->getBlock())
-    facts = hlo::getFacts(op);
-  factsBlock = isa<mhlo::ExtentOp>(op) ? op->getBlock() : nullptr;
-  return TypeSwitch<Operation *, LogicalResult>(op)
-      .Case<mhlo::SymbolOp, mhlo::ExtentOp, mhlo::RequireOp>(
-          [&](auto typed) { return lower(typed); });
-}
-
-void LowerExtentsPass::runOnOperation() {
-  SmallVector<Operation *> ops;
-  getOperation().walk([&](Operation *op) {
-    if (isa<mhlo::SymbolOp, mhlo::ExtentOp, mhlo::RequireOp>(op))
-      ops.push_back(op);
-  });
-  // The facts are read from these ops, so they stay until all are lowered.
-  ExtentLowering lowering(getOperation());
-  for (Operation *op : ops)
-    if (failed(lowering.lower(op)))
-      return signalPassFailure();
-  for (Operation *op : ops)
-    op->erase();
 }
 
 } // namespace mlir::disc_ral

@@ -4,6 +4,7 @@ target_sources(MlirHlo PRIVATE
   DataMovement.cpp
   ElementEmitter.cpp
   ExpandMath.cpp
+  ExtentLowering.cpp
   FloatFormats.cpp
   Fold.cpp
   IndexEmitter.cpp
