@@ -16,4 +16,5 @@ endif()
 get_directory_property(tests TESTS)
 set_property(TEST ${tests} PROPERTY ENVIRONMENT_MODIFICATION
   PYTHONPATH=path_list_prepend:${PROJECT_BINARY_DIR}/python
+  LLVM_PREFIX=set:${LLVM_BINARY_DIR}
   PATH=path_list_prepend:$<TARGET_FILE_DIR:disc-opt>)

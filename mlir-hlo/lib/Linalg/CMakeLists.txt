@@ -1,1 +1,10 @@
-target_sources(MlirHlo PRIVATE LegalizeToLinalg.cpp)
+target_sources(MlirHlo PRIVATE
+  BodyLowering.cpp
+  Buffers.cpp
+  DynamicShapes.cpp
+  Generic.cpp
+  Leftovers.cpp
+  LegalizeToLinalg.cpp
+  Movement.cpp
+  Reductions.cpp
+  Windows.cpp)
