@@ -151,6 +151,24 @@ def test_reshape_that_infers_an_extent(on_host):
         model(ramp(3, 2, 0))
 
 
+def test_convolution_whose_padding_is_a_vector(on_host):
+    body = """
+      %n = tensor.dim %x, %c1 : tensor<1x?x1xf32>
+      %odd = arith.remui %n, %c2 : index
+      %amounts = tensor.from_elements %odd, %c1 : !S2
+      %padding = arith.index_cast %amounts : !S2 to tensor<2xi32>
+      %ones = arith.constant dense<1.0> : tensor<3x1x1xf32>
+      %y = "mhlo.dynamic_conv"(%x, %ones, %padding) <{
+        dimension_numbers = #mhlo.conv<[b, 0, f]x[0, i, o]->[b, 0, f]>,
+        window_strides = array<i64: 2>, batch_group_count = 1, feature_group_count = 1
+      }> : (tensor<1x?x1xf32>, tensor<3x1x1xf32>, tensor<2xi32>) -> tensor<1x?x1xf32>
+      return %y : tensor<1x?x1xf32>"""
+    model = on_host(program("(%x: tensor<1x?x1xf32>) -> tensor<1x?x1xf32>", body))
+    for n in (1, 4, 5):
+        sums = np.convolve(np.pad(ramp(n), (n % 2, 1)), np.ones(3), "valid")[::2]
+        check(model(ramp(1, n, 1)), sums.reshape(1, -1, 1))
+
+
 LENGTHS = {
     "%m = arith.ceildivsi %n, %c3 : index": lambda n: -(-n // 3),
     "%m = arith.ceildivui %n, %c3 : index": lambda n: -(-n // 3),

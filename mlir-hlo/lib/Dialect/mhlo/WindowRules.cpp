@@ -244,8 +244,10 @@ LogicalResult ConvolutionOp::applyShapeRule(ShapeContext &context) {
 }
 
 LogicalResult DynamicConvOp::applyShapeRule(ShapeContext &context) {
+  // TensorFlow writes the pairs one after another, in a vector.
+  ShapedType pairs = getPadding().getType();
   return applyConvRule(*this, context.getElements(getPadding()),
-                       getPadding().getType(), context);
+                       pairs.getRank() == 1 ? ShapedType() : pairs, context);
 }
 
 //===----------------------------------------------------------------------===//
