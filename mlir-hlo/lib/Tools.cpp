@@ -60,7 +60,9 @@ static LogicalResult runOnFile(StringRef inputPath, StringRef outputPath,
       openOutputFile(outputPath, &problem);
   if (!output)
     return fail(problem);
-  if (!isBytecode(*input))
+  if (isBytecode(*input))
+    input = alignBytecode(*input);
+  else
     input = llvm::MemoryBuffer::getMemBufferCopy(adaptText(input->getBuffer()),
                                                  input->getBufferIdentifier());
   if (failed(MlirOptMain(output->os(), std::move(input), registry, config)))

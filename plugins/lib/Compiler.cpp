@@ -1,6 +1,5 @@
 #include "disc/Plugins/Compiler.h"
 
-#include "Entry.h"
 #include "Progress.h"
 #include "disc-ral/Dialect/RalOps.h"
 #include "disc-ral/Target/Files.h"
@@ -136,13 +135,14 @@ LogicalResult Compilation::start() {
   for (StringRef name : {disc_ral::kConstantsAttrName, disc_ral::kCallsAttrName,
                          disc_ral::kBinaryAttrName})
     module->removeAttr(name);
-  func::FuncOp entry = findEntry(module, options.entry);
-  if (!entry)
+  progress = Progress::start(module, options);
+  if (!progress || failed(runPasses(Stage::Entry, /*target=*/nullptr)))
     return failure();
-  StringRef name = entry.getName();
-  if (succeeded(runPasses(Stage::Entry, /*target=*/nullptr)))
-    progress = Progress::start(module, name);
-  return success(progress.has_value());
+  FailureOr<disc_ral::Signature> signature = getSignature(module);
+  if (failed(signature))
+    return failure();
+  progress->signature = std::move(*signature);
+  return success();
 }
 
 LogicalResult Compilation::runStage(Stage stage, const ChosenTarget *chosen) {

@@ -17,24 +17,40 @@ bool Progress::isMarked(ModuleOp module) {
   return module->hasAttr(kStageAttrName);
 }
 
-FailureOr<Progress> Progress::start(ModuleOp module, StringRef entryName) {
-  auto main = module.lookupSymbol<func::FuncOp>(kEntryName);
-  FailureOr<Signature> signature = Signature::get(main);
-  if (failed(signature))
+FailureOr<Progress> Progress::start(ModuleOp module,
+                                    const CompileOptions &options) {
+  func::FuncOp entry = findEntry(module, options.entry);
+  if (!entry)
     return failure();
-  Progress progress;
-  progress.entry = entryName;
-  progress.signature = std::move(*signature);
-  for (unsigned index = 0; index < main.getNumArguments(); ++index)
-    if (main.getArgAttr(index, mhlo::kWeightAttrName))
-      progress.weightArguments.push_back(index);
-  if (func::FuncOp initializer = findInitializer(module)) {
-    FailureOr<Signature> hoisted = Signature::get(initializer);
-    if (failed(hoisted))
+  SmallVector<WeightRange> ranges;
+  for (const std::string &specification : options.weights) {
+    auto range = WeightRange::parse(specification, entry.getLoc());
+    if (failed(range))
       return failure();
-    progress.signature.weights = std::move(hoisted->weights);
+    ranges.push_back(*range);
   }
+  Progress progress;
+  progress.entry = entry.getName();
+  for (unsigned index = 0; index < entry.getNumArguments(); ++index)
+    if (entry.getArgAttr(index, mhlo::kWeightAttrName) ||
+        llvm::any_of(ranges, [&](const WeightRange &range) {
+          return range.first <= index && index <= range.last;
+        }))
+      progress.weightArguments.push_back(index);
   return progress;
+}
+
+FailureOr<Signature> getSignature(ModuleOp module) {
+  FailureOr<Signature> signature =
+      Signature::get(module.lookupSymbol<func::FuncOp>(kEntryName));
+  func::FuncOp initializer = findInitializer(module);
+  if (failed(signature) || !initializer)
+    return signature;
+  FailureOr<Signature> hoisted = Signature::get(initializer);
+  if (failed(hoisted))
+    return failure();
+  signature->weights = std::move(hoisted->weights);
+  return signature;
 }
 
 static ArrayAttr writeTensors(Builder &builder,

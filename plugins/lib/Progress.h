@@ -21,8 +21,10 @@ struct Progress {
   /// Reads the mark of a module that has one, and checks that it fits the ops.
   static FailureOr<Progress> read(ModuleOp module);
 
-  /// Describes a module that has just passed `Stage::Entry`.
-  static FailureOr<Progress> start(ModuleOp module, StringRef entryName);
+  /// Notes what `options` choose of a source, before `Stage::Entry` renames its
+  /// entry or drops arguments. The signature is left for after that stage.
+  static FailureOr<Progress> start(ModuleOp module,
+                                   const CompileOptions &options);
 
   void mark(ModuleOp module) const;
 
@@ -41,6 +43,9 @@ struct Progress {
   SmallVector<int64_t> weightArguments;
   disc_ral::Signature signature;
 };
+
+/// The signature of a module that has just passed `Stage::Entry`.
+FailureOr<disc_ral::Signature> getSignature(ModuleOp module);
 
 /// Checks that `module` is what its last stage leaves, as far as the next ones
 /// rely on that. A user may have edited it, or run passes on it.

@@ -31,6 +31,11 @@ static bool touches(Operation *op) {
          llvm::any_of(op->getResultTypes(), llvm::IsaPred<Types...>);
 }
 
+static bool isComplex(Type type) {
+  auto tensor = dyn_cast<TensorType>(type);
+  return tensor && isa<ComplexType>(tensor.getElementType());
+}
+
 static bool isKernelModule(Operation *op) {
   return op->hasTrait<OpTrait::SymbolTable>() &&
          op->getAttrOfType<StringAttr>(SymbolTable::getSymbolAttrName()) ==
@@ -43,7 +48,8 @@ static std::pair<Stage, Stage> getLifetime(Operation *op) {
   if (dialect == "llvm")
     return {Stage::Host, Stage::Host};
   if (dialect == "chlo" || isa<func::CallOp>(op) ||
-      touches<TupleType, UnrankedTensorType>(op))
+      touches<TupleType, UnrankedTensorType>(op) ||
+      llvm::any_of(op->getResultTypes(), isComplex))
     return {Stage::Entry, Stage::Entry};
   if (isKernelModule(op)) {
     bool isLowered = op->hasAttr(disc_ral::kBinaryAttrName) &&
@@ -172,15 +178,14 @@ static LogicalResult checkInterface(const Progress &progress,
 /// which are locations, and so are not printed.
 static LogicalResult checkSourceTypes(const Progress &progress,
                                       func::FuncOp main) {
-  FailureOr<Progress> actual =
-      Progress::start(cast<ModuleOp>(main->getParentOp()), progress.entry);
+  FailureOr<Signature> actual =
+      getSignature(cast<ModuleOp>(main->getParentOp()));
   if (failed(actual))
     return failure();
   for (auto list :
        {&Signature::inputs, &Signature::weights, &Signature::outputs})
-    if (!std::ranges::equal(progress.signature.*list, actual->signature.*list,
-                            {}, &Signature::Tensor::type,
-                            &Signature::Tensor::type))
+    if (!std::ranges::equal(progress.signature.*list, (*actual).*list, {},
+                            &Signature::Tensor::type, &Signature::Tensor::type))
       return refuse(main.getLoc(), progress.stage)
              << "the entry does not have the types in disc.signature";
   return success();

@@ -7,6 +7,13 @@
 
 namespace mlir::hlo {
 
+std::unique_ptr<llvm::MemoryBuffer> alignBytecode(llvm::MemoryBufferRef file) {
+  auto copy = llvm::WritableMemoryBuffer::getNewUninitMemBuffer(
+      file.getBufferSize(), file.getBufferIdentifier(), llvm::Align(4096));
+  llvm::copy(file.getBuffer(), copy->getBufferStart());
+  return copy;
+}
+
 static OwningOpRef<ModuleOp> parse(llvm::MemoryBufferRef file,
                                    MLIRContext *context) {
   StringRef name = file.getBufferIdentifier();
@@ -17,7 +24,8 @@ static OwningOpRef<ModuleOp> parse(llvm::MemoryBufferRef file,
   }
   ParserConfig config(context, /*verifyAfterParse=*/false);
   if (isBytecode(file))
-    return parseSourceString<ModuleOp>(file.getBuffer(), config, name);
+    return parseSourceString<ModuleOp>(alignBytecode(file)->getBuffer(), config,
+                                       name);
   return parseSourceString<ModuleOp>(adaptText(file.getBuffer()), config, name);
 }
 

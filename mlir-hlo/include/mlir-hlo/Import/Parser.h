@@ -20,6 +20,10 @@ std::string adaptText(StringRef source);
 /// attributes in ways of their own, which we would misread.
 llvm::Error refuseForeignBytecode(StringRef file);
 
+/// Copies bytecode to the start of a page. Its resources are aligned only
+/// within the file, and MLIR's reader needs them aligned in memory.
+std::unique_ptr<llvm::MemoryBuffer> alignBytecode(llvm::MemoryBufferRef file);
+
 /// Parses the main buffer, in any spelling and syntax or as bytecode, to a
 /// verified module of `mhlo` ops. After reporting an error, it gives null.
 OwningOpRef<ModuleOp> parseProgram(const llvm::SourceMgr &sourceMgr,
