@@ -118,7 +118,7 @@ func.func private @twice(%x: !v) -> !v {
 func.func @main(%x: !v) -> (!v, !v) {
   %a = mhlo.abs %x : !v
   %b = call @twice(%a) : (!v) -> !v
-  %c = call @twice(%b) : (!v) -> !v
+  %c = mhlo.composite "my.twice" %b {decomposition = @twice} : (!v) -> !v
   %d = mhlo.negate %c : !v
   return %b, %d : !v, !v
 }

@@ -165,6 +165,24 @@ static Shape getLibraryShape(LibraryCallOp op, OpResult wanted,
   return shape;
 }
 
+/// JAX says which operand holds the shape of each result.
+static FailureOr<Shape> getCustomShape(OpResult result, ShapeContext &context) {
+  Operation *op = result.getOwner();
+  auto list =
+      op->getAttrOfType<DenseIntElementsAttr>("indices_of_shape_operands");
+  if (!list || list.size() != op->getNumResults())
+    return failure();
+  APInt position = list.getValues<APInt>()[result.getResultNumber()];
+  if (position.uge(op->getNumOperands()))
+    return failure();
+  Value shape = op->getOperand(position.getZExtValue());
+  auto type = cast<ShapedType>(shape.getType());
+  if (!isSupportedInteger(type.getElementType()) ||
+      type.getShape() != ArrayRef(cast<ShapedType>(result.getType()).getRank()))
+    return failure();
+  return context.getElements(shape);
+}
+
 static FailureOr<Shape> getShapeWithoutRule(OpResult result,
                                             ShapeContext &context) {
   auto getOperandShape = [&](unsigned position) {
@@ -200,6 +218,7 @@ static FailureOr<Shape> getShapeWithoutRule(OpResult result,
           [&](Operation *op) { return getEinsumShape(op, context); })
       .Case(
           [&](TorchIndexSelectOp op) { return getSelectionShape(op, context); })
+      .Case([&](CustomCallOp) { return getCustomShape(result, context); })
       .Case([&](LibraryCallOp op) {
         return getLibraryShape(op, result, context);
       })

@@ -25,6 +25,16 @@ static bool hasBuffers(func::FuncOp function) {
       .wasInterrupted();
 }
 
+static DenseSet<StringRef> findCallees(ModuleOp module) {
+  DenseSet<StringRef> callees;
+  module.walk([&](Operation *op) {
+    if (isa<func::CallOp, mhlo::CompositeOp, mhlo::CustomCallOp>(op))
+      op->getAttrDictionary().walk(
+          [&](FlatSymbolRefAttr name) { callees.insert(name.getValue()); });
+  });
+  return callees;
+}
+
 /// Whether `function` has symbols, as `--mhlo-fusion` gives them, and yet needs
 /// import: it is inlined, or more than fusions compute its tensors.
 static bool isPartlyImported(func::FuncOp function,
@@ -38,7 +48,8 @@ static bool isPartlyImported(func::FuncOp function,
   };
   SmallVector<Operation *> ops = getOpsThroughControlFlow(function.front());
   return callees.contains(function.getName()) ||
-         llvm::any_of(ops, llvm::IsaPred<func::CallOp, shape::AssumingOp>) ||
+         llvm::any_of(ops, llvm::IsaPred<func::CallOp, mhlo::CompositeOp,
+                                         shape::AssumingOp>) ||
          (llvm::any_of(ops, llvm::IsaPred<mhlo::FusionOp>) &&
           llvm::any_of(ops, isUnfused));
 }
@@ -181,8 +192,7 @@ LogicalResult Raising::finish() {
 }
 
 static LogicalResult raiseModule(ModuleOp module) {
-  DenseSet<StringRef> callees;
-  module.walk([&](func::CallOp call) { callees.insert(call.getCallee()); });
+  DenseSet<StringRef> callees = findCallees(module);
   auto functions = llvm::filter_to_vector(
       llvm::to_vector(module.getOps<func::FuncOp>()), [&](func::FuncOp each) {
         return hasBuffers(each) || isPartlyImported(each, callees);

@@ -35,6 +35,16 @@ func.func @symbolic(%x: tensor<?xf32, #mhlo.shape<[s0]>>) -> index {
   return %n : index
 }
 
+// CHECK-LABEL: func @custom_call
+// CHECK:      tensor.extract %arg1[%c0]
+func.func @custom_call(%x: tensor<?xf32>, %shape: tensor<1xi32>) -> index {
+  %y = mhlo.custom_call @f(%x, %shape) {indices_of_shape_operands = dense<1> : tensor<1xi64>}
+      : (tensor<?xf32>, tensor<1xi32>) -> tensor<?xf32>
+  %c0 = arith.constant 0 : index
+  %n = tensor.dim %y, %c0 : tensor<?xf32>
+  return %n : index
+}
+
 // CHECK-LABEL: func @unknown
 // CHECK:      %[[Y:.*]] = mhlo.custom_call
 // CHECK-NEXT: tensor.dim %[[Y]]
