@@ -76,8 +76,14 @@ void KernelBuilder::emitResult(size_t number, ArrayRef<Expr> index) {
 }
 
 void KernelBuilder::emitResults(ArrayRef<Expr> index, ArrayRef<Expr> shape) {
-  for (auto [number, result] : llvm::enumerate(fusion.getResults()))
-    emitResult(number, hlo::reshapeIndex(index, shape, hlo::getShape(result)));
+  for (auto [number, result] : llvm::enumerate(fusion.getResults())) {
+    // The facts cannot always split an index again once it has been joined.
+    Value source = hlo::skipReshapes(result);
+    hlo::Index own = hlo::reshapeIndex(index, shape, hlo::getShape(result));
+    if (source != result && llvm::equal(hlo::getShape(source), shape))
+      elements.remember(result, own, elements.emit(source, index));
+    emitResult(number, own);
+  }
 }
 
 Value KernelBuilder::emitFactor(mhlo::DotGeneralOp dot, Value operand,

@@ -5,6 +5,7 @@
 //       store(emit(row, column))
 
 #include "Schedules/Schedules.h"
+#include "mlir-hlo/Analysis/OpKinds.h"
 
 namespace mlir::disc::cpu {
 
@@ -30,13 +31,22 @@ void launchOverElements(Kernel &kernel, ArrayRef<Expr> shape,
                     kernel.code.getCyclesPerVector());
 }
 
+/// A result that joins dimensions is computed in those, if finding them again
+/// would take a division by a dynamic extent for each element.
+static Shape chooseShape(Value result) {
+  Shape shape = hlo::getShape(result);
+  Shape finer = hlo::getShape(hlo::skipReshapes(result));
+  return finer.size() > shape.size() && !finer.back().getConstant() ? finer
+                                                                    : shape;
+}
+
 void scheduleLoop(FusionCode &code) {
   if (scheduleTranspose(code))
     return;
   Kernel kernel(code);
   if (launchInterleaved(kernel))
     return;
-  Shape shape = hlo::getShape(code.getResults().front());
+  Shape shape = chooseShape(code.getResults().front());
   launchOverElements(kernel, shape, [&](ArrayRef<Expr> index) {
     kernel.emitResults(index, shape);
   });

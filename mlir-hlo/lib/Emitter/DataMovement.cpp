@@ -22,7 +22,7 @@ Index getViewedIndex(Operation *view, ArrayRef<Expr> index) {
         for (auto [dim, source] : llvm::enumerate(op.getBroadcastDimensions()))
           viewed[dim] = from[dim] == to[source]
                             ? index[source]
-                            : index[source] * min(from[dim] - 1, 1);
+                            : index[source] * min(max(from[dim] - 1, 0), 1);
       })
       .Case([&](mhlo::TransposeOp op) {
         for (auto [dim, source] : llvm::enumerate(op.getPermutation()))

@@ -5,6 +5,7 @@
 #include "mlir-hlo/Emitter/ElementEmitter.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 namespace mlir::hlo {
@@ -61,34 +62,55 @@ Value ElementEmitter::loadStrided(Value buffer, const Expr &offset,
   return vector::ShuffleOp::create(builder, low, high, origins);
 }
 
-Value ElementEmitter::load(Value buffer, Type type, ArrayRef<Expr> index) {
-  Expr offset = indices.simplify(getStorageOffset(type, index));
-  Expr firstOffset = offset - indices.getLane();
-  Type element = getElementTypeOrSelf(type);
+/// `step` is 0 or 1, as where an extent may broadcast at run time. A branch
+/// that always goes one way costs far less than a gather.
+Value ElementEmitter::loadRepeatedOrContiguous(Value buffer, const Expr &first,
+                                               const Expr &step) {
+  auto loadAt = [&](const Expr &offset) {
+    scf::YieldOp::create(builder, indices.splat(loadStored(buffer, offset)));
+  };
+  // The callbacks get `builder` itself, moved into the region.
+  return scf::IfOp::create(
+             builder, indices.emitLess(step, 1),
+             [&](OpBuilder &, Location) { loadAt(first); },
+             [&](OpBuilder &, Location) { loadAt(first + indices.getLane()); })
+      .getResult(0);
+}
+
+Value ElementEmitter::loadStored(Value buffer, const Expr &offset) {
+  if (indices.isUniform(offset))
+    return memref::LoadOp::create(builder, buffer, indices.emit(offset));
+  if (std::optional<int64_t> stride = getShuffledStride(offset))
+    return loadStrided(buffer, offset, *stride);
+
   auto vector =
-      VectorType::get(indices.getLaneCount(), getStorageType(element));
+      VectorType::get(indices.getLaneCount(), getElementTypeOrSelf(buffer));
   Value mask = scopes.back().mask;
   auto zeros = [&] {
     return createSplatConstant(builder, vector,
                                builder.getZeroAttr(vector.getElementType()));
   };
+  if (Expr first = offset - indices.getLane(); indices.isUniform(first)) {
+    if (!mask)
+      return vector::LoadOp::create(builder, vector, buffer,
+                                    indices.emit(first));
+    return vector::MaskedLoadOp::create(builder, vector, buffer,
+                                        indices.emit(first), mask, zeros());
+  }
+  auto [step, first] = offset.splitMultiples(indices.getLane());
+  if (indices.isUniform(step) && indices.isUniform(first) &&
+      indices.getFacts().isNonNegative(step) &&
+      indices.getFacts().isAtMost(step, 1))
+    return loadRepeatedOrContiguous(buffer, first, step);
+  return vector::GatherOp::create(
+      builder, vector, buffer, indices.emit(0), indices.emit(offset),
+      orAllLanes(builder, mask, indices.getLaneCount()), zeros());
+}
 
-  Value stored;
-  if (indices.isUniform(offset))
-    stored = memref::LoadOp::create(builder, buffer, indices.emit(offset));
-  else if (std::optional<int64_t> stride = getShuffledStride(offset))
-    stored = loadStrided(buffer, offset, *stride);
-  else if (!indices.isUniform(firstOffset))
-    stored = vector::GatherOp::create(
-        builder, vector, buffer, indices.emit(0), indices.emit(offset),
-        orAllLanes(builder, mask, indices.getLaneCount()), zeros());
-  else if (mask)
-    stored = vector::MaskedLoadOp::create(
-        builder, vector, buffer, indices.emit(firstOffset), mask, zeros());
-  else
-    stored = vector::LoadOp::create(builder, vector, buffer,
-                                    indices.emit(firstOffset));
-  return emitFromStorage(builder, stored, element);
+Value ElementEmitter::load(Value buffer, Type type, ArrayRef<Expr> index) {
+  Value stored =
+      loadStored(buffer, indices.simplify(getStorageOffset(type, index)));
+  return emitFromStorage(builder, stored, getElementTypeOrSelf(type));
 }
 
 void ElementEmitter::store(Value element, Value buffer, Type type,

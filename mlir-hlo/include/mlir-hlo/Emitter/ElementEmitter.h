@@ -105,6 +105,9 @@ private:
   // In Memory.cpp.
   std::optional<int64_t> getShuffledStride(const Expr &offset) const;
   Value loadStrided(Value buffer, const Expr &offset, int64_t stride);
+  Value loadStored(Value buffer, const Expr &offset);
+  Value loadRepeatedOrContiguous(Value buffer, const Expr &first,
+                                 const Expr &step);
 
   // In DataMovement.cpp.
   Value emitConcatenate(mhlo::ConcatenateOp op, ArrayRef<Expr> index);
