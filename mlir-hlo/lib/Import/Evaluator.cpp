@@ -21,7 +21,7 @@ static bool isSmallInteger(Type type) {
 }
 
 static bool isEvaluable(Operation *op) {
-  return op->getNumResults() == 1 &&
+  return op->getNumResults() == 1 && !isa<OptimizationBarrierOp>(op) &&
          llvm::all_of(op->getResultTypes(), isSmallInteger) &&
          llvm::all_of(op->getOperandTypes(), isSmallInteger);
 }

@@ -306,6 +306,9 @@ void Materializer::rewrite(Operation *op) {
       })
       .Case<DynamicConvOp, DynamicReduceWindowOp>(
           [&](auto) { rewriter.replaceOp(op, fixWindow(op, analysis)); })
+      .Case([&](OptimizationBarrierOp) {
+        rewriter.replaceOp(op, op->getOperands());
+      })
       .Case([&](CustomCallOp assertion) { assertion.erase(); })
       .Case([&](LibraryCallOp call) { call.getExtentsMutable().clear(); })
       .Case<ClampOp, SelectOp>([&](auto) { broadcastScalars(op); })

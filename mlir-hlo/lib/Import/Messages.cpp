@@ -3,6 +3,7 @@
 #include "ShapeAnalysis.h"
 
 #include "mlir-hlo/Dialect/mhlo/Weights.h"
+#include "mlir-hlo/Unranked/Parts.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -10,14 +11,25 @@ namespace mlir::hlo {
 
 using mhlo::Requirement;
 
-/// Weights are bound at load, so a caller does not count them as inputs.
+/// A caller counts neither weights, which are bound at load, nor the carriers
+/// of unranked shapes. The extents of those have no name.
 static std::string nameExtent(const Symbol &symbol) {
   auto input = cast<BlockArgument>(symbol.source);
   auto function = cast<FunctionOpInterface>(input.getOwner()->getParentOp());
-  auto position =
-      llvm::count_if(llvm::seq(input.getArgNumber()), [&](unsigned earlier) {
-        return !function.getArgAttr(earlier, mhlo::kWeightAttrName);
-      });
+  auto isCarrier = [&](unsigned index) {
+    return index < function.getNumArguments() &&
+           function.getArgumentTypes()[index] ==
+               getCarrierType(input.getContext());
+  };
+  unsigned index = input.getArgNumber();
+  auto position = llvm::count_if(llvm::seq(index), [&](unsigned earlier) {
+    return !function.getArgAttr(earlier, mhlo::kWeightAttrName) &&
+           !isCarrier(earlier);
+  });
+  if (isCarrier(index))
+    return "";
+  if (isCarrier(index + 1))
+    return llvm::formatv("the size of input {0}", position);
   return llvm::formatv("dimension {0} of input {1}", symbol.position, position);
 }
 

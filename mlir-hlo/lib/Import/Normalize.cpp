@@ -1,6 +1,7 @@
 #include "mlir-hlo/Dialect/mhlo/HloOps.h"
 #include "mlir-hlo/Import/Passes.h"
 #include "mlir-hlo/Transforms/SinkConstants.h"
+#include "mlir-hlo/Unranked/Parts.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -49,7 +50,8 @@ static LogicalResult normalize(mhlo::ConstantOp op) {
 }
 
 static LogicalResult normalize(mhlo::OptimizationBarrierOp op) {
-  IRRewriter(op).replaceOp(op, op.getInputs());
+  if (!op->hasAttr(kOpaqueAttrName))
+    IRRewriter(op).replaceOp(op, op.getInputs());
   return success();
 }
 

@@ -193,6 +193,11 @@ LogicalResult ShapeAnalysis::visit(Operation *op) {
     shapes[counter] = hlo::getShape(counter.getType());
     return success();
   }
+  if (isa<OptimizationBarrierOp>(op)) {
+    for (auto [from, to] : llvm::zip_equal(op->getOperands(), op->getResults()))
+      shapes[to] = getShapeHere(from);
+    return success();
+  }
   if (isa<CaseOp, IfOp>(op))
     return visitBranches(op);
   if (auto loop = dyn_cast<WhileOp>(op))

@@ -1,5 +1,6 @@
 #include "Solver.h"
 
+#include "mlir-hlo/Dialect/mhlo/HloOps.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 #include <numeric>
@@ -87,7 +88,9 @@ Expr Solver::nameChoices(const Expr &expr, Location loc) {
     // A name would make the host read data that may yet cancel.
     bool usesData = false;
     choice.walkSymbols([&](unsigned id) {
-      usesData |= symbols[id].kind == Symbol::Kind::Element;
+      usesData |=
+          symbols[id].kind == Symbol::Kind::Element &&
+          !symbols[id].source.getDefiningOp<mhlo::OptimizationBarrierOp>();
     });
     if (atom.getKind() == Atom::Kind::FloorDiv || usesData || !isLarge(choice))
       return choice;

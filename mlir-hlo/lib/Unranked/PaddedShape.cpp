@@ -5,6 +5,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Shape/IR/Shape.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/Matchers.h"
 
 namespace mlir::hlo {
 
@@ -28,16 +29,35 @@ Value PaddedShapeBuilder::equal(Value lhs, Value rhs) {
   return createOrFold<arith::CmpIOp>(CmpIPredicate::eq, lhs, rhs);
 }
 
+Value PaddedShapeBuilder::toTensor(Value scalar) {
+  if (scalar.getType().isIndex())
+    scalar = arith::IndexCastOp::create(*this, getI64Type(), scalar);
+  return tensor::FromElementsOp::create(
+      *this, RankedTensorType::get({}, scalar.getType()), scalar);
+}
+
+/// Keeps from the shape analysis how a shape was computed.
+PaddedShape PaddedShapeBuilder::hide(Value rank, ValueRange extents) {
+  auto hideOne = [&](Value index) -> Value {
+    if (matchPattern(index, m_Constant()))
+      return index;
+    Value scalar = toTensor(index);
+    Operation *barrier =
+        mhlo::OptimizationBarrierOp::create(*this, scalar.getType(), scalar);
+    barrier->setAttr(kOpaqueAttrName, getUnitAttr());
+    return arith::IndexCastOp::create(
+        *this, getIndexType(),
+        tensor::ExtractOp::create(*this, barrier->getResult(0), ValueRange()));
+  };
+  return {hideOne(rank), tensor::FromElementsOp::create(
+                             *this, llvm::map_to_vector(extents, hideOne))};
+}
+
 void PaddedShapeBuilder::require(Value condition, const Twine &message,
                                  ValueRange values) {
-  auto toTensor = [&](Value scalar) -> Value {
-    return tensor::FromElementsOp::create(
-        *this, RankedTensorType::get({}, scalar.getType()), scalar);
-  };
   SmallVector<Value> operands = {toTensor(condition)};
   for (Value value : values)
-    operands.push_back(
-        toTensor(arith::IndexCastOp::create(*this, getI64Type(), value)));
+    operands.push_back(toTensor(value));
   mhlo::CustomCallOp::create(*this, TypeRange(), operands, "shape_assertion")
       ->setAttr("error_message", getStringAttr(message));
 }
@@ -140,8 +160,11 @@ PaddedShape PaddedShapeBuilder::broadcast(ArrayRef<PaddedShape> shapes) {
     rank = createOrFold<arith::MaxSIOp>(rank, shape.rank);
     operands.push_back(shape.extents);
   }
-  return {rank, shape::BroadcastOp::create(*this, operands.front().getType(),
-                                           operands, /*error=*/nullptr)};
+  Value result = shape::BroadcastOp::create(*this, operands.front().getType(),
+                                            operands, /*error=*/nullptr);
+  return hide(rank, llvm::map_to_vector(llvm::seq(kMaxRank), [&](int64_t dim) {
+                return extract(result, dim);
+              }));
 }
 
 /// For each dimension, from the last, gives the merged one that it goes to.
@@ -190,7 +213,7 @@ PaddedShapeBuilder::merge(ArrayRef<PaddedShape> shapes) {
                          equal(numbers[fromEnd], constant(to)), extent, one));
       }
     }
-    return PaddedShape{rank, tensor::FromElementsOp::create(*this, merged)};
+    return hide(rank, merged);
   });
 }
 

@@ -3,8 +3,8 @@
 #ifndef MLIR_HLO_LIB_UNRANKED_PADDEDSHAPE_H
 #define MLIR_HLO_LIB_UNRANKED_PADDEDSHAPE_H
 
+#include "mlir-hlo/Unranked/Parts.h"
 #include "mlir/IR/Builders.h"
-#include "mlir/IR/BuiltinTypes.h"
 
 namespace mlir::hlo {
 
@@ -48,11 +48,11 @@ public:
 private:
   Value constant(int64_t value);
   Value extract(Value vector, int64_t position);
+  Value toTensor(Value scalar);
+  PaddedShape hide(Value rank, ValueRange extents);
   Value equal(Value lhs, Value rhs);
   SmallVector<Value> numberMergedDimensions(ArrayRef<PaddedShape> shapes);
 };
-
-RankedTensorType getCarrierType(MLIRContext *context);
 
 } // namespace mlir::hlo
 

@@ -18,14 +18,17 @@ namespace mlir::hlo {
 /// for rank 1 serves the cases in which all but one have a single element.
 constexpr size_t kMostGroupsWithOwnBranch = 3;
 
+using Options = RankSpecializationToScfPassOptions;
+
 namespace {
 
 /// Each method gives the elements of the result, in the cases from its own on.
 class Branches {
 public:
   Branches(ImplicitLocOpBuilder &builder, Specializer &specializer,
-           int64_t maxRank)
-      : builder(builder), specializer(specializer), maxRank(maxRank) {}
+           const Options &options)
+      : builder(builder), specializer(specializer),
+        maxRank(options.maxTargetRank), maxCommonRank(options.maxCommonRank) {}
 
   Value emitEqual();
 
@@ -40,7 +43,7 @@ private:
 
   ImplicitLocOpBuilder &builder;
   Specializer &specializer;
-  int64_t maxRank;
+  int64_t maxRank, maxCommonRank;
   /// The number of elements in each group.
   SmallVector<Value> counts;
   SmallVector<Value> mergedShapes;
@@ -112,6 +115,8 @@ Value Branches::emitMerged() {
 }
 
 Value Branches::emitRank(int64_t rank) {
+  if (rank > maxCommonRank)
+    rank = maxRank;
   auto emitBody = [&] {
     MLIRContext *context = builder.getContext();
     Value ones = shape::ConstShapeOp::create(
@@ -143,28 +148,29 @@ Value Branches::emitRank(int64_t rank) {
 /// Results may differ in shape, so each is computed apart, from the ops that
 /// lead to it.
 static Value emitResult(ImplicitLocOpBuilder &builder, Value result,
-                        int64_t maxRank) {
+                        const Options &options) {
   if (isa<BlockArgument>(result))
     return result;
-  BackwardSliceOptions options;
-  options.inclusive = true;
-  options.omitBlockArguments = true;
+  BackwardSliceOptions slicing;
+  slicing.inclusive = true;
+  slicing.omitBlockArguments = true;
   SetVector<Operation *> ops;
   // A slice that omits block arguments cannot fail.
-  (void)getBackwardSlice(result, &ops, options);
+  (void)getBackwardSlice(result, &ops, slicing);
   Specializer specializer(builder, ops.getArrayRef());
   return specializer.emitResult(
-      [&] { return Branches(builder, specializer, maxRank).emitEqual(); });
+      [&] { return Branches(builder, specializer, options).emitEqual(); });
 }
 
-static void lower(chlo::RankSpecializationClusterOp cluster, int64_t maxRank) {
+static void lower(chlo::RankSpecializationClusterOp cluster,
+                  const Options &options) {
   Block &body = cluster.getBody().front();
   Operation *yield = body.getTerminator();
   SmallVector<Operation *> ops =
       llvm::to_vector(llvm::make_pointer_range(body));
   ImplicitLocOpBuilder builder(cluster.getLoc(), yield);
   for (OpOperand &result : yield->getOpOperands())
-    result.set(emitResult(builder, result.get(), maxRank));
+    result.set(emitResult(builder, result.get(), options));
 
   IRRewriter rewriter(builder);
   rewriter.inlineBlockBefore(&body, cluster, cluster.getInputs());
@@ -186,7 +192,7 @@ struct RankSpecializationToScfPass
       return signalPassFailure();
     }
     getOperation().walk([&](chlo::RankSpecializationClusterOp cluster) {
-      lower(cluster, maxTargetRank);
+      lower(cluster, {maxTargetRank, maxCommonRank});
     });
   }
 };

@@ -77,7 +77,9 @@ def RankSpecializationToScfPass
   }];
   let options = [
     Option<"maxTargetRank", "max-target-rank", "int64_t", "kMaxRank",
-           "The highest rank that gets a branch">
+           "The highest rank that gets a branch">,
+    Option<"maxCommonRank", "max-common-rank", "int64_t", "kMaxRank",
+           "Ranks above this one share the highest branch, to compile faster">
   ];
 }
 
