@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import runner
 
 RNG = np.random.default_rng(0)
 TO_BUFFERS = "--hlo-legalize-to-lhlo"
@@ -96,6 +97,30 @@ func.func @main(%x: !v, %inner: tensor<2xi32>, %outer: tensor<3xi32>) -> tensor<
       : (!m, tensor<3xi32>) -> tensor<?x?x?xf32>
   %y = mhlo.negate %second : tensor<?x?x?xf32>
   return %y : tensor<?x?x?xf32>
+}
+"""
+
+# Every other element, from the second on, is broadcast twice and then overwritten.
+STRIDED = """
+!view = memref<?xf32, strided<[2], offset: 1>>
+func.func @main(%x: !v, %inner: tensor<2xi32>, %outer: tensor<3xi32>) -> (tensor<?x?x?xf32>, !m) {
+  %c0 = arith.constant 0 : index
+  %c2 = arith.constant 2 : index
+  %n = tensor.dim %x, %c0 : !v
+  %half = arith.divui %n, %c2 : index
+  %buffer = memref.alloc(%n) : !b
+  bufferization.materialize_in_destination %x in writable %buffer : (!v, !b) -> ()
+  %view = memref.subview %buffer[1] [%half] [2] : !b to !view
+  %odd = bufferization.to_tensor %view : !view to !v
+  %first = mhlo.dynamic_broadcast_in_dim %odd, %inner, dims = [0] : (!v, tensor<2xi32>) -> !m
+  %second = mhlo.dynamic_broadcast_in_dim %first, %outer, dims = [2, 0]
+      : (!m, tensor<3xi32>) -> tensor<?x?x?xf32>
+  %y = mhlo.negate %second : tensor<?x?x?xf32>
+  %again = bufferization.to_tensor %view : !view to !v
+  %late = mhlo.dynamic_broadcast_in_dim %again, %inner, dims = [0] : (!v, tensor<2xi32>) -> !m
+  lmhlo.negate ins(%buffer : !b) outs(%buffer : !b)
+  %z = mhlo.add %late, %late : !m
+  return %y, %z : tensor<?x?x?xf32>, !m
 }
 """
 
@@ -244,6 +269,21 @@ def test_a_broadcast_of_a_broadcast_is_a_view(same_after):
         ]
     ]
     assert "copy" not in same_after(TYPES + BROADCASTS, [TO_BUFFERS], calls)
+
+
+def test_views_on_real_memory(build, opt, tmp_path):
+    """DISC turns buffers back into tensors, so only this route uses the strides as such."""
+    calls = [
+        (floats(length), np.int32(inner), np.int32(outer))
+        for length, inner, outer in [(6, [3, 2], [2, 4, 3]), (2, [3, 1], [5, 2, 3])]
+    ]
+    flags = [TO_BUFFERS, "--lhlo-copy-removal", "--lhlo-legalize-to-linalg"]
+    source = TYPES + STRIDED
+    results = runner.run(opt(source, *flags), build(source), calls, tmp_path)
+    for (x, inner, outer), (y, z) in zip(calls, results, strict=True):
+        first = np.broadcast_to(x[1::2, None], inner)
+        np.testing.assert_array_equal(y, -np.broadcast_to(first.T[:, None], outer))
+        np.testing.assert_array_equal(z, 2 * first)
 
 
 def test_output_arguments_with_no_copy_and_no_leak(same_after):
