@@ -22,6 +22,7 @@ SHAPES = {
     "pooling": lambda m, n: [(m, n), ()],
     "shorthands": lambda m, n: [(m + 1, n), (n,), (m,)],
     "loop": lambda m, n: [(m + 1, n), (n, n)],
+    "broadcasts": lambda m, n: [(m, n), (1 if m % 2 else n,), (m, 1)],
     "by-hand": lambda m, n: [(m, n), (n,)],
     "layouts": lambda m, n: [(m, 2), (2, m, n), (2, n, 3)],
 }
@@ -37,6 +38,7 @@ ROUTES = {
     "ops": [*OPS, "--lhlo-copy-removal", "--buffer-deallocation-pipeline"],
     "symbols": SYMBOLS,
     "fused": FUSED,
+    "chlo": ["--chlo-legalize-to-hlo", *OPS],
     "buffers": [],
 }
 
@@ -68,27 +70,30 @@ def make_calls(name, model):
 
 
 @pytest.fixture
-def check(build, opt, tmp_path):
+def check(build, device, opt, tmp_path):
     def compare(name, route, passes=()):
         source = (PROGRAMS / f"{name}.mlir").read_text()
         lowered = opt(source, *ROUTES[route], "--lhlo-legalize-to-linalg")
         assert "hlo." not in lowered
+        lowered = opt(lowered, "--mhlo-expand-math")
         model = build(source)
         calls = make_calls(name, model)
         all_results = runner.run(lowered, model, calls, tmp_path, passes)
         for arguments, results in zip(calls, all_results, strict=True):
             for number, (got, wanted) in enumerate(zip(results, model(*arguments), strict=True)):
                 note = f"result {number}, for shapes {[each.shape for each in arguments]}"
-                if wanted.dtype == np.float32:
-                    # Math functions are libm's on one side, and DISC's own on the other.
-                    np.testing.assert_allclose(got, wanted, 1e-6, 1e-6, err_msg=note, strict=True)
+                if wanted.dtype == np.float32 and (name == "reductions" or device != "cpu"):
+                    # Exponentials are summed in another order, and a GPU may round within an fma.
+                    np.testing.assert_allclose(got, wanted, 1e-6, err_msg=note, strict=True)
                 else:
                     np.testing.assert_array_equal(got, wanted, note, strict=True)
 
     return compare
 
 
-@pytest.mark.parametrize("name", sorted(SHAPES.keys() - {"loop", "by-hand", "layouts"}))
+@pytest.mark.parametrize(
+    "name", sorted(SHAPES.keys() - {"broadcasts", "by-hand", "layouts", "loop"})
+)
 def test_ops_with_plain_types(check, name):
     check(name, "ops")
 
@@ -101,6 +106,11 @@ def test_ops_with_symbols(check, name):
 @pytest.mark.parametrize("name", ["dynamic", "reductions", "convolutions", "loop", "layouts"])
 def test_fusions(check, name):
     check(name, "fused")
+
+
+def test_implicit_broadcasts(check):
+    passes = ["--convert-shape-constraints", "--canonicalize", "--convert-shape-to-std"]
+    check("broadcasts", "chlo", [*passes, "--one-shot-bufferize"])
 
 
 def test_program_on_buffers(check):
@@ -116,7 +126,7 @@ def test_upstream_can_tile(check, name, tmp_path):
 
 def test_example_of_the_manual(opt):
     source = (Path(__file__).parents[2] / "examples" / "linalg.mlir").read_text()
-    lowered = opt(source, *OPS, "--lhlo-legalize-to-linalg").encode()
+    lowered = opt(source, *OPS, "--lhlo-legalize-to-linalg", "--mhlo-expand-math").encode()
     llvm = runner.run_tool("mlir-opt", *runner.TO_LLVM, input=lowered)
     printed = runner.run_tool("mlir-runner", *runner.RUNNER_FLAGS, input=llvm).decode()
     numbers = np.array(ast.literal_eval(printed.partition("data =")[2].strip()))

@@ -19,7 +19,8 @@ func.func @main(%x: !f, %y: !f, %i: !i, %u: !u, %low: tensor<f32>)
   %power = mhlo.power %i, %j : !i
   %quotient = mhlo.divide %power, %j : !i
   %v = mhlo.bitcast_convert %i : (!i) -> !u
-  %rest = mhlo.remainder %u, %v : !u
+  %zeros = mhlo.count_leading_zeros %v : !u
+  %rest = mhlo.remainder %u, %zeros : !u
   %above = mhlo.compare GT, %u, %v : (!u, !u) -> !b
   %either = mhlo.add %above, %less : !b
   %large = mhlo.convert %u : (!u) -> !f
