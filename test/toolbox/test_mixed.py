@@ -45,6 +45,25 @@ def on_host(build, opt):
     return compile_program
 
 
+def test_padding_from_a_transposed_table(on_host):
+    model = on_host("""
+    func.func @main(%x: tensor<?xf32>) -> tensor<?xf32> {
+      %pairs = mhlo.constant dense<[[1, 2]]> : tensor<1x2xi32>
+      %table = mhlo.transpose %pairs, dims = [1, 0] : (tensor<1x2xi32>) -> tensor<2x1xi32>
+      %first = mhlo.slice %table [0:1, 0:1] : (tensor<2x1xi32>) -> tensor<1x1xi32>
+      %second = mhlo.slice %table [1:2, 0:1] : (tensor<2x1xi32>) -> tensor<1x1xi32>
+      %low = mhlo.reshape %first : (tensor<1x1xi32>) -> tensor<1xi32>
+      %high = mhlo.reshape %second : (tensor<1x1xi32>) -> tensor<1xi32>
+      %none = mhlo.constant dense<0> : tensor<1xi32>
+      %zero = mhlo.constant dense<0.0> : tensor<f32>
+      %y = mhlo.dynamic_pad %x, %zero, %low, %high, %none
+          : (tensor<?xf32>, tensor<f32>, tensor<1xi32>, tensor<1xi32>, tensor<1xi32>)
+          -> tensor<?xf32>
+      return %y : tensor<?xf32>
+    }""")
+    np.testing.assert_array_equal(model(np.ones(2, np.float32)), [0, 1, 1, 0, 0])
+
+
 def test_guarded_broadcast(on_host):
     body = """
       %sx = shape.shape_of %x : !M -> !S

@@ -135,7 +135,8 @@ def test_ranked_ops_between_unranked_ones(build):
 
 def test_shapes_as_data(build):
     model = build(f"""
-    func.func @main(%x: {ANY}, %to: tensor<?xi32>, %dim: index) -> ({ANY}, tensor<?xi32>, index, index) {{
+    func.func @main(%x: {ANY}, %to: tensor<?xi32>, %dim: index)
+        -> ({ANY}, tensor<?xi32>, index, index) {{
       %y = mhlo.dynamic_reshape %x, %to : ({ANY}, tensor<?xi32>) -> {ANY}
       %shape = shape.shape_of %x : {ANY} -> tensor<?xindex>
       %extents = arith.index_cast %shape : tensor<?xindex> to tensor<?xi32>

@@ -6,7 +6,7 @@ In a type, T is that element type, R is the type of its real part, and W is its 
 import re
 from dataclasses import dataclass
 
-# These are for the compiler's own use, and are not in StableHLO, MHLO or CHLO.
+# These are for the compiler's own use, or only serve to give unranked tensors a rank.
 INTERNAL = {
     "advance_rng",
     "argsort",
@@ -18,6 +18,9 @@ INTERNAL = {
     "fold",
     "fusion",
     "library_call",
+    "minimum_broadcast_shapes",
+    "rank_specialization_cluster",
+    "rank_specialization_cluster_yield",
     "require",
     "return",
     "shape_cast",

@@ -88,6 +88,13 @@ replaceFusions(ModuleOp module, Block &kernels,
   };
   if (module.walk(check).wasInterrupted())
     return failure();
+  module.walk([](lmhlo::FusionOp fusion) {
+    auto isEmpty = [](Type type) {
+      return llvm::is_contained(cast<ShapedType>(type).getShape(), 0);
+    };
+    if (llvm::all_of(fusion.getOutputs().getTypes(), isEmpty))
+      fusion.erase();
+  });
   for (auto [number, fusions] :
        llvm::enumerate(hlo::groupEquivalentFusions(module))) {
     std::string name = llvm::formatv(

@@ -2,6 +2,8 @@
 
 #include "mlir-hlo/Dialect/mhlo/ControlFlow.h"
 #include "mlir-hlo/Dialect/mhlo/ShapeContext.h"
+#include "mlir-hlo/Emitter/ElementEmitter.h"
+#include "mlir-hlo/Symbolic/Indexing.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 namespace mlir::hlo {
@@ -95,6 +97,13 @@ Shape Evaluator::makeSymbols(Value value) {
   return symbols;
 }
 
+/// Where the operand of a static view has this element of the result.
+static int64_t getViewedPosition(Operation *view, int64_t position) {
+  Index index = delinearize(position, getShape(view->getResult(0)));
+  return *linearize(getViewedIndex(view, index), getShape(view->getOperand(0)))
+              .getConstant();
+}
+
 std::optional<Shape> Evaluator::evaluateMovement(Operation *op) {
   auto type = cast<RankedTensorType>(op->getResult(0).getType());
   if (isa<CopyOp, ReshapeOp, DynamicReshapeOp>(op))
@@ -111,11 +120,10 @@ std::optional<Shape> Evaluator::evaluateMovement(Operation *op) {
       join && join.getDimension() == 0) {
     for (Value input : op->getOperands())
       values.append(getElements(input));
-  } else if (auto slice = dyn_cast<SliceOp>(op); slice && type.getRank() == 1) {
-    Shape operand = getElements(slice.getOperand());
-    for (int64_t i : llvm::seq(type.getNumElements()))
-      values.push_back(
-          operand[slice.getStartIndices()[0] + i * slice.getStrides()[0]]);
+  } else if (isa<SliceOp, TransposeOp>(op)) {
+    Shape operand = getElements(op->getOperand(0));
+    for (int64_t position : llvm::seq(type.getNumElements()))
+      values.push_back(operand[getViewedPosition(op, position)]);
   } else {
     return std::nullopt;
   }
@@ -129,7 +137,6 @@ std::optional<Shape> Evaluator::evaluateMovement(Operation *op) {
 // A boolean is 0 or 1. Minimum and maximum express all predicates, and the
 // facts decide most of those.
 static Expr isNotZero(const Expr &x) { return min(max(x, -x), 1); }
-static Expr isPositive(const Expr &x) { return min(max(x, 0), 1); }
 static Expr getSign(const Expr &x) { return max(min(x, 1), -1); }
 
 static Expr compare(ComparisonDirection direction, const Expr &difference) {

@@ -66,7 +66,7 @@ func.func @broadcast(%x: memref<1x3xf32>, %y: memref<4x2x3xf32>) {
 
 // The stride is 0 if the extent turns out to be 1.
 // CHECK-LABEL: func @dynamic_broadcast
-// CHECK:       %[[STRIDE:.*]] = arith.minsi %c1
+// CHECK:       %[[STRIDE:.*]] = arith.minsi %{{.*}}, %c1
 // CHECK-NEXT:  %[[VIEW:.*]] = memref.subview %{{.*}}[0] [%{{.*}}] [%[[STRIDE]]]
 // CHECK-NEXT:  linalg.generic {indexing_maps = [affine_map<(d0, d1) -> (d1)>, {{.*}} ins(%[[VIEW]] :
 func.func @dynamic_broadcast(%x: !v, %shape: memref<2xindex>, %y: !m) {

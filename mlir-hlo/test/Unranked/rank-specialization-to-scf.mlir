@@ -1,5 +1,10 @@
 // RUN: mlir-hlo-opt %s --mhlo-rank-specialization-cluster --mhlo-rank-specialization-to-scf=max-target-rank=3 | FileCheck %s
 // RUN: not mlir-hlo-opt %s --mhlo-rank-specialization-to-scf=max-target-rank=0 2>&1 | FileCheck %s --check-prefix=OPTION
+// RUN: mlir-hlo-opt %s --mhlo-rank-specialization-cluster --mhlo-rank-specialization-to-scf="max-target-rank=4 max-common-rank=2" | FileCheck %s --check-prefix=COMMON
+
+// COMMON: chlo.broadcast_add {{.*}} -> tensor<?x?xf32>
+// COMMON-NOT: tensor<?x?x?xf32>
+// COMMON: chlo.broadcast_add {{.*}} -> tensor<?x?x?x?xf32>
 
 // OPTION: error: max-target-rank must be from 1 to 64
 
