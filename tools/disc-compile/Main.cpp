@@ -18,6 +18,8 @@
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/WithColor.h"
 
+#include <csignal>
+
 using namespace mlir;
 namespace cl = llvm::cl;
 
@@ -219,6 +221,8 @@ static LogicalResult compileFile(const Flags &flags) {
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
   hlo::setCrashMessage();
+  // LLVM takes this for a crash. Without it, the write fails with its cause.
+  std::signal(SIGXFSZ, SIG_IGN);
   SmallVector<char *> arguments(argv, argv + argc);
   Flags flags;
   bool isDone = succeeded(report(disc::loadPluginsFromArguments(arguments))) &&
