@@ -1,2 +1,3 @@
 add_subdirectory(attention)
 add_subdirectory(c)
+add_subdirectory(objects)
