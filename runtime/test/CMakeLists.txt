@@ -6,6 +6,7 @@ add_executable(disc-runtime-tests
   CpuDriverTest.cpp
   DeviceTest.cpp
   FootprintTest.cpp
+  LinkedTest.cpp
   PoolTest.cpp
   SeparateMemoryTest.cpp
   TestModel.cpp

@@ -8,7 +8,7 @@
 namespace mlir::disc_ral {
 
 /// On x86-64, linkers put `.lrodata` out of the way of the 2 GiB that code can
-/// reach, so a model of any size leaves the program linkable.
+/// reach, so large constants do not keep the program from linking.
 constexpr StringLiteral kImageSection = ".lrodata.disc";
 
 /// The symbols that a `disc_linked_target` points to.
