@@ -25,8 +25,7 @@ struct Hypothesis {
 } // namespace
 
 std::optional<bool> Hypothesis::decide(arith::CmpIOp test) const {
-  if (!test.getLhs().getType().isIndex())
-    return std::nullopt;
+
   // Any extent above 1 compares like 2, with 1 and with itself.
   auto sample = [&](Value operand) -> std::optional<APInt> {
     Expr value = indices.get(operand);
@@ -43,11 +42,18 @@ std::optional<bool> Hypothesis::decide(arith::CmpIOp test) const {
   return arith::applyCmpPredicate(test.getPredicate(), *lhs, *rhs);
 }
 
-Expr Hypothesis::resolve(const Expr &stride) const {
+static std::pair<arith::SelectOp, arith::CmpIOp> matchChoice(const Expr &stride,
+                                                             Indices &indices) {
   auto choice =
       dyn_cast_or_null<arith::SelectOp>(indices.getDefiningOp(stride));
   auto test =
       choice ? choice.getCondition().getDefiningOp<arith::CmpIOp>() : nullptr;
+  return {choice, test && test.getLhs().getType().isIndex() ? test : nullptr};
+}
+
+Expr Hypothesis::resolve(const Expr &stride) const {
+  auto [choice, test] = matchChoice(stride, indices);
+
   std::optional<bool> holds = test ? decide(test) : std::nullopt;
   if (!holds)
     return stride;
@@ -64,12 +70,34 @@ static bool isBroadcast(const Expr &from, const Expr &step, const Expr &to,
           Hypothesis{indices, from, to, true}.resolve(stride) == 0);
 }
 
+/// The same for a broadcast of broadcasts, whose views between are gone. It
+/// adds the extents that those had, which must be `from` unless that is 1.
+static bool isBroadcastChain(const Expr &from, const Expr &step, const Expr &to,
+                             const Expr &stride, Indices &indices,
+                             SmallVectorImpl<View::Expansion> &between) {
+  if (isBroadcast(from, step, to, stride, indices))
+    return true;
+  arith::CmpIOp test = matchChoice(stride, indices).second;
+  if (!test)
+    return false;
+  Expr middle = indices.get(test.getLhs());
+  Expr inner = Hypothesis{indices, middle, to, false}.resolve(stride);
+  bool keepsStep = inner == step && from.getConstant();
+  if (inner == stride || !isBroadcast(middle, inner, to, stride, indices) ||
+      !(keepsStep ||
+        isBroadcastChain(from, step, middle, inner, indices, between)))
+    return false;
+  between.push_back({from, middle});
+  return true;
+}
+
 /// Gives the view in which each dimension walks along one of `source`, or along
 /// none, if these strides are of that kind.
 const View *Views::matchDimensions(const View *source, const Shape &sizes,
                                    const Strides &strides) {
   Shape taken = source->sizes, kept;
   SmallVector<int64_t> dims;
+  SmallVector<View::Expansion, 0> between;
   bool repeats = false;
   for (auto [from, step] : llvm::zip_equal(taken, source->strides.steps)) {
     if (from == 1)
@@ -90,7 +118,7 @@ const View *Views::matchDimensions(const View *source, const Shape &sizes,
       from = sizes[dim];
     } else {
       dim = find([&](const Expr &to, const Expr &stride) {
-        return isBroadcast(from, step, to, stride, indices);
+        return isBroadcastChain(from, step, to, stride, indices, between);
       });
       repeats = true;
     }
@@ -111,8 +139,15 @@ const View *Views::matchDimensions(const View *source, const Shape &sizes,
       slice(source, Shape(taken.size(), 0), taken, Shape(taken.size(), 1)),
       kept);
   if (repeats)
-    return add(
-        {Kind::Broadcast, source->storage, part, sizes, strides, {}, {}, dims});
+    return add({Kind::Broadcast,
+                source->storage,
+                part,
+                sizes,
+                strides,
+                {},
+                {},
+                dims,
+                between});
   auto order = llvm::to_vector(llvm::seq(std::ssize(dims)));
   llvm::sort(order, [&](int64_t a, int64_t b) { return dims[a] < dims[b]; });
   return reshape(transpose(part, order), sizes);

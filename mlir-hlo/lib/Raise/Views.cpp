@@ -192,6 +192,9 @@ Tensor Views::read(const View &view, Tensor stored) {
   case Kind::Transpose:
     return hlo::transpose(x, view.dims);
   case Kind::Broadcast:
+    for (const auto &[from, to] : view.between)
+      indices.require((from - 1) * (to - from), ComparisonDirection::EQ, 0,
+                      "a view broadcasts an extent of {0} to {1}", {from, to});
     return x.broadcast(indices.emitExtents(view.sizes), view.dims);
   case Kind::Gather:
     requireStridesInside(view, indices);

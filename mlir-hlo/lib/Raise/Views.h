@@ -34,6 +34,9 @@ struct View {
     Gather
   };
 
+  /// An extent, and one that it is broadcast to.
+  using Expansion = std::pair<Expr, Expr>;
+
   /// Whether it has each element of its storage once.
   bool coversStorage() const;
   /// Whether it is known to have no element twice.
@@ -48,6 +51,8 @@ struct View {
   Shape starts = {}, steps = {};
   /// Of a transpose or a broadcast.
   SmallVector<int64_t> dims = {};
+  /// Of a broadcast that stands for several.
+  SmallVector<Expansion, 0> between = {};
   /// The buffer that the program made this one from, if not a source.
   const View *origin = nullptr;
   /// How many views there were before.

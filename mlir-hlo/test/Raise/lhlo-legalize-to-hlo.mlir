@@ -69,6 +69,23 @@ func.func @broadcast(%x: memref<?xf32>, %rows: index, %columns: index) -> !any {
   return %y : !any
 }
 
+// CHECK-LABEL: func @broadcast_twice
+// CHECK: @shape_assertion{{.*}}"a view broadcasts an extent of {0} to {1}"
+// CHECK-NOT: gather
+// CHECK: mhlo.dynamic_broadcast_in_dim %{{.*}}, dims = [0]
+func.func @broadcast_twice(%x: memref<?xf32>, %middle: index, %last: index) -> !any {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %n = memref.dim %x, %c0 : memref<?xf32>
+  %first = arith.cmpi eq, %n, %c1 : index
+  %inner = arith.select %first, %c0, %c1 : index
+  %second = arith.cmpi eq, %middle, %c1 : index
+  %stride = arith.select %second, %c0, %inner : index
+  %y = memref.reinterpret_cast %x to offset: [0], sizes: [%last, %last],
+      strides: [%stride, %c0] : memref<?xf32> to !any
+  return %y : !any
+}
+
 // A stride that is 0 for some other reason is no broadcast.
 // CHECK-LABEL: func @any_strides
 // CHECK: @shape_assertion{{.*}}"a view reaches from element
