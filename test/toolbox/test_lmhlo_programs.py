@@ -382,3 +382,28 @@ def test_deallocation_that_compares_addresses(same_after):
     calls = [(sample(n), sample(n) + 1, np.int64(k)) for n, k in [(0, 2), (1, 0), (5, 1), (5, 4)]]
     flags = ["--hlo-legalize-to-lhlo", "--buffer-deallocation-pipeline"]
     assert "call @dealloc_helper" in same_after(FIBONACCI, flags, calls)
+
+
+STRIDED_WINDOW = """
+!v = tensor<?xf32>
+func.func @main(%x: !v) -> !v {
+  %zero = mhlo.constant dense<0.0> : tensor<f32>
+  %one = mhlo.constant dense<1> : tensor<1xi32>
+  %three = mhlo.constant dense<3> : tensor<1xi32>
+  %n = mhlo.get_dimension_size %x, dim = 0 : (!v) -> tensor<i32>
+  %padding = mhlo.broadcast_in_dim %n, dims = [] : (tensor<i32>) -> tensor<1x2xi32>
+  %y = "mhlo.dynamic_reduce_window"(%x, %zero, %three, %three, %one, %one, %padding) ({
+  ^bb0(%a: tensor<f32>, %b: tensor<f32>):
+    %c = mhlo.add %a, %b : tensor<f32>
+    mhlo.return %c : tensor<f32>
+  }) : (!v, tensor<f32>, tensor<1xi32>, tensor<1xi32>, tensor<1xi32>, tensor<1xi32>,
+        tensor<1x2xi32>) -> !v
+  return %y : !v
+}
+"""
+
+
+def test_extents_of_allocations_take_no_kernel(build, same_after):
+    calls = [[sample(n)] for n in LENGTHS]
+    lowered = same_after(STRIDED_WINDOW, ["--hlo-legalize-to-lhlo"], calls)
+    assert build(lowered).kernels == build(STRIDED_WINDOW).kernels

@@ -2,7 +2,7 @@
 
 #include "mlir-hlo/Dialect/mhlo/Einsum.h"
 #include "mlir-hlo/Dialect/mhlo/ShapeContext.h"
-#include "mlir-hlo/Symbolic/ExprEmitter.h"
+#include "mlir-hlo/Symbolic/ExtentEmitter.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
@@ -70,11 +70,10 @@ private:
   }
 };
 
-class ReifyEmitter : public ExprEmitter {
+class ReifyEmitter : public ExtentEmitter {
 public:
   ReifyEmitter(ImplicitLocOpBuilder &builder, const ReifyContext &context)
-      : ExprEmitter(builder, builder.getIndexType(), context.facts),
-        context(context) {}
+      : ExtentEmitter(builder, context.facts), context(context) {}
 
   Value emitExtent(const Expr &extent) {
     bool isOfProgram = !extent.getConstant();

@@ -261,6 +261,22 @@ static bool isListAccess(Translator &translator, Tensor x, const Slice &slice) {
   return isList(x.getType()) && translator.followsFromShapes(slice.offsets[0]);
 }
 
+/// Where a small table, such as the padding of a window, has the element at a
+/// constant index. As a list, it is in the sight of the shape analysis.
+static std::optional<int64_t> findInTable(RankedTensorType type,
+                                          const Extents &index) {
+  if (type.getRank() < 2 || !type.hasStaticShape() ||
+      !isList(type.clone({type.getNumElements()})))
+    return std::nullopt;
+  int64_t position = 0;
+  for (auto [at, size] : llvm::zip_equal(index, type.getShape())) {
+    if (!isBelow(at, size))
+      return std::nullopt;
+    position = position * size + std::get<int64_t>(at);
+  }
+  return position;
+}
+
 static Tensor extract(Translator &translator, tensor::ExtractOp op) {
   ImplicitLocOpBuilder &builder = translator.builder;
   Tensor x = translator.get(op.getTensor());
@@ -270,6 +286,8 @@ static Tensor extract(Translator &translator, tensor::ExtractOp op) {
   if (isListAccess(translator, x, slice))
     return pick(builder, unpack(x), slice.offsets[0])
         .convert(x.getElementType());
+  if (std::optional<int64_t> position = findInTable(x.getType(), slice.offsets))
+    return reshape(x, {x.getType().getNumElements()}).takeLast(*position);
   Values starts = toScalars(builder, slice.offsets);
   RankedTensorType type = getTypeOfShape(slice.sizes, x.getElementType());
   return reshape(x.create<DynamicSliceOp>(type, x, ValueRange(starts),

@@ -1,6 +1,6 @@
 #include "Indices.h"
 
-#include "mlir-hlo/Symbolic/ExprEmitter.h"
+#include "mlir-hlo/Symbolic/ExtentEmitter.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
@@ -75,21 +75,16 @@ Operation *Indices::getDefiningOp(const Expr &expr) const {
 }
 
 namespace {
-struct IndexArithmetic : ExprEmitter {
+struct IndexArithmetic : ExtentEmitter {
   IndexArithmetic(ImplicitLocOpBuilder &builder, const Facts &facts,
                   ArrayRef<std::function<Value()>> symbols)
-      : ExprEmitter(builder, builder.getIndexType(), facts), symbols(symbols) {}
+      : ExtentEmitter(builder, facts), symbols(symbols) {}
 
   Value emitSymbol(unsigned symbol) override { return symbols[symbol](); }
 
-  /// A division stays one op, which the shape analysis reads back.
   Value emitAtom(const Atom &atom) override {
     isPolynomial &= atom.isSymbol();
-    if (atom.getKind() != Atom::Kind::FloorDiv)
-      return ExprEmitter::emitAtom(atom);
-    Value dividend = emit(atom.getLhs());
-    return arith::FloorDivSIOp::create(builder, dividend,
-                                       emit(max(atom.getRhs(), 1)));
+    return ExtentEmitter::emitAtom(atom);
   }
 
   ArrayRef<std::function<Value()>> symbols;
