@@ -131,7 +131,9 @@ static void readRalOps(func::FuncOp function, Interface &interface) {
 
 /// Whether a tensor that a caller sees as `declared` lies in memory as `type`.
 static bool isStoredAs(TensorType declared, Type type) {
-  SmallVector<int64_t> shape(declared.getShape());
+  SmallVector<int64_t> shape = {ShapedType::kDynamic};
+  if (declared.hasRank())
+    shape = llvm::to_vector(declared.getShape());
   Type element = declared.getElementType();
   if (auto complex = dyn_cast<ComplexType>(element)) {
     shape.push_back(2);
@@ -146,17 +148,21 @@ static LogicalResult checkTypes(StringRef role,
                                 ArrayRef<Signature::Tensor> declared,
                                 const std::map<uint64_t, Type> &types,
                                 function_ref<InFlightDiagnostic()> fail) {
-  // The shape of an unranked tensor passes as a further one.
+  // An unranked tensor passes as two in a row: its elements and its shape.
   size_t count = declared.size() + llvm::count_if(declared, [](auto &tensor) {
                    return !tensor.type.hasRank();
                  });
   if (types.size() != count || (count > 0 && types.rbegin()->first >= count))
     return fail() << "the number of " << role << "s is " << types.size()
                   << ", where disc.signature makes it " << count;
-  for (auto [index, tensor] : llvm::enumerate(declared))
-    if (tensor.type.hasRank() && !isStoredAs(tensor.type, types.at(index)))
-      return fail() << role << " " << index << " is a " << types.at(index)
+  uint64_t position = 0;
+  for (auto [index, tensor] : llvm::enumerate(declared)) {
+    Type type = types.at(position);
+    position += tensor.type.hasRank() ? 1 : 2;
+    if (!isStoredAs(tensor.type, type))
+      return fail() << role << " " << index << " is a " << type
                     << ", where disc.signature has " << tensor.type;
+  }
   return success();
 }
 
