@@ -24,6 +24,14 @@ set_target_properties(disc_python PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${package}
   DISC_PYTHON_EXECUTABLE ${Python_EXECUTABLE})
 
-foreach(file __init__.py _compile.py _devices.py _model.py _native.pyi _options.py py.typed)
-  configure_file(disc/${file} ${package}/${file} COPYONLY)
+# The package's sources are linked, so an edit needs no build. The tools are in bin/, as in a wheel.
+file(GLOB old_entries ${package}/*)
+list(FILTER old_entries EXCLUDE REGEX "\\.so$")
+file(REMOVE_RECURSE ${old_entries} ${package}/bin)
+file(GLOB entries CONFIGURE_DEPENDS disc/*)
+list(FILTER entries EXCLUDE REGEX "/__pycache__$")
+file(MAKE_DIRECTORY ${package})
+foreach(entry IN LISTS entries ITEMS ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  cmake_path(GET entry FILENAME name)
+  file(CREATE_LINK ${entry} ${package}/${name} SYMBOLIC)
 endforeach()

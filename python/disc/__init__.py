@@ -4,6 +4,9 @@
 >>> y = model(a, b)
 """
 
+from typing import Any
+
+from disc import _frameworks
 from disc._compile import compile
 from disc._devices import Device, devices, upload
 from disc._model import Model, Parameter, Weights, load
@@ -21,3 +24,11 @@ __all__ = [
     "load",
     "upload",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    if name in _frameworks.ADAPTERS:
+        return _frameworks.import_adapter(name)
+    if name == "explain":
+        return _frameworks.import_adapter("torch").explain
+    raise AttributeError(f"module 'disc' has no attribute '{name}'")

@@ -5,14 +5,17 @@ import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any, overload
 
+from disc._frameworks import find_adapter
 from disc._model import Model, StrPath, Weights
 from disc._native import Artifact, Error
 from disc._options import check_load_options, check_path, check_text, check_texts
 
-_COMPILER = Path(__file__).resolve().parents[2] / "bin" / "disc-compile"
+_COMPILER = Path(__file__).parent / "bin" / "disc-compile"
 
 
+@overload
 def compile(
     source: StrPath | bytes | bytearray,
     target: str | Sequence[str] | None = None,
@@ -23,8 +26,14 @@ def compile(
     threads: int | None = None,
     entry: str | None = None,
     dump_dir: StrPath | None = None,
-) -> Model:
+) -> Model: ...
+@overload
+def compile(source: object, target: str | Sequence[str] | None = None, **options: Any) -> Any: ...
+def compile(source: Any, target: str | Sequence[str] | None = None, **options: Any) -> Any:
     """Compiles StableHLO or MHLO, given as text, bytes or a path, for one target or several.
+
+    A `jax.export.Exported` or a `torch.export.ExportedProgram` goes, with the options, to
+    `compile_exported` in `disc.jax` or `disc.torch`.
 
     The source may also be what `disc-compile --compile-to` wrote, as text or bytecode. The target
     defaults to the one that such IR is for, and else to the CPU.
@@ -37,6 +46,24 @@ def compile(
     IR of a stage already names its weights: with `weight_names=()` they are bound by those names.
     `dump_dir` receives the IR after each stage.
     """
+    if target is not None:
+        options["target"] = target
+    if adapter := find_adapter(source):
+        return adapter.compile_exported(source, **options)
+    return _compile_program(source, **options)
+
+
+def _compile_program(
+    source: StrPath | bytes | bytearray,
+    target: str | Sequence[str] | None = None,
+    *,
+    device: str = "auto",
+    weights: Weights | None = None,
+    weight_names: Sequence[str] | None = None,
+    threads: int | None = None,
+    entry: str | None = None,
+    dump_dir: StrPath | None = None,
+) -> Model:
     if not isinstance(source, bytes | bytearray):
         check_path("source", source)
     targets = _list_targets(target)
