@@ -1,0 +1,28 @@
+"""Turns a functional ATen graph with symbolic shapes into StableHLO that serves every shape.
+
+Trace with `decompositions()`, leave to PyTorch the nodes for which `why_unsupported` has a reason,
+and `lower` the rest. Every node needs its `meta["val"]`.
+"""
+
+# Each of these adds its rules to the table.
+from disc.torch._lowering import (  # noqa: F401
+    contractions,
+    creation,
+    elementwise,
+    movement,
+    reductions,
+)
+from disc.torch._lowering.builder import UnsupportedError
+from disc.torch._lowering.decomposition import decompositions
+from disc.torch._lowering.nodes import why_unsupported
+from disc.torch._lowering.program import Argument, Output, Program, lower
+
+__all__ = [
+    "Argument",
+    "Output",
+    "Program",
+    "UnsupportedError",
+    "decompositions",
+    "lower",
+    "why_unsupported",
+]

@@ -1,0 +1,164 @@
+"""PyTorch's symbolic sizes as shape arithmetic, which DISC's analysis reads back as expressions."""
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import sympy
+import torch
+
+from disc.torch._lowering.builder import Builder, Size, UnsupportedError, Value
+
+
+def expression_of(number: Any) -> Size:
+    """A Python number for one that is known, and else its SymPy expression."""
+    if not isinstance(number, torch.SymInt | torch.SymFloat | torch.SymBool):
+        return number
+    expression = number.node.expr
+    return expression if expression.free_symbols else number.node.pytype(expression)
+
+
+def floor_divide(a: Value, b: Value) -> Value:
+    """Integer division that rounds down, in the form that the shape analysis knows."""
+    inexact = a.apply("remainder", b).compare("NE", 0)
+    return (a.apply("sign").compare("NE", b.apply("sign")) & inexact).select(a / b - 1, a / b)
+
+
+def _modulo(a: Value, b: Value) -> Value:
+    return a - floor_divide(a, b) * b
+
+
+def _fold(op: str) -> Callable[..., Value]:
+    return lambda *values: functools.reduce(lambda a, b: a.apply(op, b), values)
+
+
+def _to_integer(rounding: str) -> Callable[[Value], Value]:
+    return lambda x: x.to(torch.float64).apply(rounding).to(torch.int64)
+
+
+def _true_divide(a: Value, b: Value) -> Value:
+    return a.to(torch.float64) / b
+
+
+# By the name of the SymPy class. The operands have one type.
+_FUNCTIONS: dict[str, Callable[..., Value]] = {
+    "Add": _fold("add"),
+    "Mul": _fold("multiply"),
+    "Max": _fold("maximum"),
+    "Min": _fold("minimum"),
+    "And": _fold("and"),
+    "Or": _fold("or"),
+    "Not": lambda x: ~x,
+    "Abs": lambda x: x.apply("abs"),
+    "Identity": lambda x: x,
+    "FloorDiv": floor_divide,
+    "CleanDiv": floor_divide,
+    "Mod": _modulo,
+    "PythonMod": _modulo,
+    "Pow": _fold("power"),
+    "PowByNatural": _fold("power"),
+    "FloatPow": _fold("power"),
+    "IntTrueDiv": _true_divide,
+    "FloatTrueDiv": _true_divide,
+    "ToFloat": lambda x: x.to(torch.float64),
+    "TruncToInt": lambda x: x.to(torch.int64),
+    "FloorToInt": _to_integer("floor"),
+    "CeilToInt": _to_integer("ceil"),
+    "RoundToInt": _to_integer("round_nearest_even"),
+    "OpaqueUnaryFn_sqrt": lambda x: x.to(torch.float64).apply("sqrt"),
+    "OpaqueUnaryFn_log": lambda x: x.to(torch.float64).apply("log"),
+    "OpaqueUnaryFn_exp": lambda x: x.to(torch.float64).apply("exponential"),
+    "Equality": lambda a, b: a.compare("EQ", b),
+    "Unequality": lambda a, b: a.compare("NE", b),
+    "LessThan": lambda a, b: a <= b,
+    "StrictLessThan": lambda a, b: a < b,
+    "GreaterThan": lambda a, b: a >= b,
+    "StrictGreaterThan": lambda a, b: a > b,
+}
+
+
+def evaluate(b: Builder, expression: Size) -> Value:
+    """Computes an expression from the symbols that `b` knows."""
+    if expression in (sympy.true, sympy.false):
+        return b.value(bool(expression), torch.bool)
+    if expression.is_Integer:
+        return b.value(int(expression))
+    if expression.is_Number:
+        return b.value(float(expression), torch.float64)
+    if expression.is_Symbol:
+        raise UnsupportedError(f"no input gives the size {expression}")
+    if expression.is_Pow and expression.exp.is_Integer:
+        power = _fold("multiply")(*[b.symbolic(expression.base)] * abs(int(expression.exp)))
+        return power if expression.exp > 0 else 1 / power.to(torch.float64)
+    function = _FUNCTIONS.get(type(expression).__name__)
+    if function is None:
+        raise UnsupportedError(f"the size {expression} uses {type(expression).__name__}")
+    values = [b.symbolic(argument) for argument in expression.args]
+    dtype = functools.reduce(torch.promote_types, (value.dtype for value in values))
+    return function(*(value.to(dtype) for value in values))
+
+
+def _unknowns(b: Builder, expression: Size) -> set[Size]:
+    """The symbols, and functions of them, that a polynomial has and `b` cannot compute."""
+    if expression in b.known or expression.is_Number:
+        return set()
+    inner = set().union(*(_unknowns(b, argument) for argument in expression.args))
+    if expression.is_Add or expression.is_Mul or expression.is_Pow:
+        return inner
+    return {expression} if inner or expression.is_Symbol else set()
+
+
+def is_known(b: Builder, expression: Size) -> bool:
+    return not _unknowns(b, expression)
+
+
+def _solve(b: Builder, expression: Size, value: Value) -> bool:
+    """Learns the one unknown of `expression == value`, if the equation is linear in it."""
+    unknowns = _unknowns(b, expression)
+    if len(unknowns) != 1:
+        return False
+    (unknown,) = unknowns
+    rest, term = sympy.expand(expression, deep=False).as_independent(unknown, as_Add=True)
+    factor = sympy.cancel(term / unknown)
+    if not is_known(b, factor) or not is_known(b, rest):
+        return False
+    value = value if rest == 0 else value - rest
+    b.known[unknown] = value if factor == 1 else floor_divide(value, b.value(factor))
+    return True
+
+
+def bind(b: Builder, extents: Sequence[tuple[Size, Value, str]]) -> None:
+    """Gives symbols their values from (expression, value, description), and checks the others."""
+    pending = sorted(extents, key=lambda extent: not extent[0].is_Symbol)
+    while pending:
+        unsolved = [
+            (expression, value, description)
+            for expression, value, description in pending
+            if not _bind_one(b, expression, value, description)
+        ]
+        if len(unsolved) == len(pending):
+            expression, value, _ = unsolved.pop(0)
+            b.known[expression] = value
+        pending = unsolved
+
+
+def _bind_one(b: Builder, expression: Size, value: Value, description: str) -> bool:
+    if not is_known(b, expression) and not _solve(b, expression, value):
+        return False
+    expected = b.symbolic(expression)
+    if expected != value:
+        message = f"{description} is {{0}}, but the other inputs make it {{1}}"
+        b.require(value.compare("EQ", expected), message, value, expected)
+    return True
+
+
+def require_range(b: Builder, size: Any, value: Value, description: str) -> None:
+    """Checks the bounds under which PyTorch traced a SymInt."""
+    bounds = size.node.shape_env.bound_sympy(size.node.expr)
+    if bounds.lower.is_Integer:
+        # PyTorch traces as if a size were at least 2, but lets an exported program take less.
+        least = 1 if bounds.lower == 2 else int(bounds.lower)
+        b.require(value >= least, f"{description} is {{0}}, but must be at least {least}", value)
+    if bounds.upper.is_Integer and bounds.upper < 2**61:
+        most = int(bounds.upper)
+        b.require(value <= most, f"{description} is {{0}}, but must be at most {most}", value)
