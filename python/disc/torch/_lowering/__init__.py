@@ -7,10 +7,14 @@ and `lower` the rest. Every node needs its `meta["val"]`.
 # Each of these adds its rules to the table.
 from disc.torch._lowering import (  # noqa: F401
     contractions,
+    convolution,
     creation,
     elementwise,
+    indexing,
     movement,
+    pooling,
     reductions,
+    sorting,
 )
 from disc.torch._lowering.builder import UnsupportedError
 from disc.torch._lowering.decomposition import decompositions

@@ -30,13 +30,20 @@ ELEMENT_TYPES = {
     torch.float64: "f64",
 }
 
+_MOVES = ("broadcast_in_dim", "reshape", "transpose", "real_dynamic_slice")
+
 
 class UnsupportedError(Exception):
     """Says why something has no lowering."""
 
 
+def plain(sizes: Iterable[Size]) -> Shape:
+    """Makes an int of each expression that has become a number."""
+    return tuple(int(size) if getattr(size, "is_Integer", False) else size for size in sizes)
+
+
 def is_static(sizes: Iterable[Size]) -> bool:
-    return all(isinstance(size, int) for size in sizes)
+    return all(isinstance(size, int) for size in plain(sizes))
 
 
 def array(values: Iterable[int]) -> str:
@@ -66,8 +73,7 @@ class Type:
     shape: Shape = ()
 
     def __post_init__(self) -> None:
-        plain = (int(size) if getattr(size, "is_Integer", False) else size for size in self.shape)
-        object.__setattr__(self, "shape", tuple(plain))
+        object.__setattr__(self, "shape", plain(self.shape))
 
     def __str__(self) -> str:
         extents = "".join(f"{size}x" if isinstance(size, int) else "?x" for size in self.shape)
@@ -104,13 +110,15 @@ class Value:
         operands = self.builder.align(self.dtype, self, *others)
         return self.builder.op(op, operands, operands[0].type)
 
-    def compare(self, direction: str, other: Operand) -> Value:
+    def compare(self, direction: str, other: Operand, *, total_order: bool = False) -> Value:
         operands = self.builder.align(self.dtype, self, other)
+        order = {"compare_type": "#stablehlo<comparison_type TOTALORDER>"} if total_order else {}
         return self.builder.op(
             "compare",
             operands,
             Type(torch.bool, operands[0].shape),
             comparison_direction=f"#stablehlo<comparison_direction {direction}>",
+            **order,
         )
 
     def select(self, chosen: Operand, other: Operand) -> Value:
@@ -204,10 +212,14 @@ class Builder:
 
     def __init__(self, evaluate: Callable[[Builder, Size], Value]) -> None:
         self.lines: list[str] = []
-        self.functions: list[str] = []
+        self.functions: dict[str, str] = {}
         self.location = "unknown"
         self.known: dict[Size, Value] = {}
         """The values of symbols, and of the expressions that have been computed from them."""
+        self.spans: dict[str, tuple[Size, Size]] = {}
+        """Bounds on the elements of some integer values, by name. They spare checks of indices."""
+        self.last: list[Callable[[], None]] = []
+        """What to write after everything else."""
         self._evaluate = evaluate
         self._written: dict[str, list[Value]] = {}
         self._count = 0
@@ -241,7 +253,10 @@ class Builder:
         return [Value(self, result.name, type) for result, type in written]
 
     def op(self, name: str, operands: Sequence[Value], type: Type, **attributes: Any) -> Value:
-        return self.ops(name, operands, [type], **attributes)[0]
+        (result,) = self.ops(name, operands, [type], **attributes)
+        if name.endswith(_MOVES) and operands[0].name in self.spans:
+            self.spans[result.name] = self.spans[operands[0].name]
+        return result
 
     def region(self, dtypes: Sequence[DType], body: Callable[..., Value | list[Value]]) -> str:
         """The text of a region that applies `body` to scalars."""
@@ -252,6 +267,15 @@ class Builder:
         self.ops("return", [results] if isinstance(results, Value) else results, [])
         lines, (self.lines, self._written) = self.lines, outer
         return "\n    ".join([f"{{ ^bb0({declarations(arguments)}):", *lines]) + " }"
+
+    def binary_function(self, op: str, dtype: DType) -> str:
+        """The name of a function that applies `op` to two scalars."""
+        name, scalar = f"@{op}_{ELEMENT_TYPES[dtype]}", Type(dtype)
+        self.functions[name] = (
+            f"func.func private {name}(%a: {scalar}, %b: {scalar}) -> {scalar} {{\n"
+            f"  %c = stablehlo.{op} %a, %b : {scalar}\n  return %c : {scalar}\n}}"
+        )
+        return name
 
     def constant(self, elements: Any, type: Type) -> Value:
         """A tensor of one number, or of nested lists of them."""
@@ -287,7 +311,7 @@ class Builder:
 
     def sizes(self, sizes: Sequence[Size]) -> Value:
         """A vector of sizes, such as a dynamic op takes."""
-        type = Type(torch.int64, (len(sizes),))
+        sizes, type = plain(sizes), Type(torch.int64, (len(sizes),))
         if is_static(sizes):
             return self.constant(list(sizes), type)
         parts = [self.value(size).reshape([1]) for size in sizes]

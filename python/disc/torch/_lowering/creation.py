@@ -31,7 +31,10 @@ def arange(b: Builder, out: Type, start: Operand, end: Operand, step: Operand, *
         raise UnsupportedError("it counts integers by a fraction")
     ramp = b.iota(out.shape, 0, torch.int64 if whole else torch.float64)
     ramp = ramp if step == 1 else ramp * step
-    return ramp if start == 0 else ramp + start
+    ramp = ramp if start == 0 else ramp + start
+    if whole and step == 1:
+        b.spans[ramp.name] = (start, start + out.shape[0] - 1)
+    return ramp
 
 
 @rule("_to_copy clone alias detach lift_fresh_copy lift_fresh")

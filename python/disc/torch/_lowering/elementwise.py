@@ -134,6 +134,8 @@ def log2(b: Builder, out: Type, x: Value) -> Value:
 @rule("add.Tensor add.Scalar")
 def add(b: Builder, out: Type, x: Operand, y: Operand, alpha: Operand) -> Value:
     left, right = _operands(b, out, x, y)
+    if isinstance(y, int) and y == 0 and not out.dtype.is_floating_point:
+        return left
     return left + (right if alpha == 1 else right * alpha)
 
 

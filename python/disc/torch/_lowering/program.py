@@ -120,6 +120,8 @@ class _Lowering:
             elif node.op not in ("placeholder", "output"):
                 self.values[node] = self.call(node)
         outputs = [self.send(each) for each in tree_leaves(self.module.graph.output_node().args)]
+        for write in self.b.last:
+            write()
         self.b.ops("func.return", self.results, [])
 
         leading = {source: rank for rank, source in enumerate([*weights, None])}
@@ -136,7 +138,7 @@ class _Lowering:
         arguments = declarations(value for _, value in self.arguments)
         results = ", ".join(str(result.type) for result in self.results)
         main = "\n  ".join([f"func.func @main({arguments}) -> ({results}) {{", *self.b.lines])
-        return "\n".join([main, "}", *self.b.functions, ""])
+        return "\n".join([main, "}", *self.b.functions.values(), ""])
 
     def call(self, node: Any) -> Any:
         try:

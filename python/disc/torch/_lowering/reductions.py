@@ -46,7 +46,14 @@ def spread(reduced: Value, x: Value, dims: Sequence[int]) -> Value:
 
 
 def require_all(condition: Value, message: str, *shown: Operand) -> None:
-    condition.builder.require(reduce("and", condition, range(condition.rank)), message, *shown)
+    """Checks data. No op traps, so this waits until the end, where it stalls no device."""
+    b, location = condition.builder, condition.builder.location
+
+    def write() -> None:
+        b.location = location
+        b.require(reduce("and", condition, range(condition.rank)), message, *shown)
+
+    b.last.append(write)
 
 
 def axes(dims: Dims, x: Value) -> list[int]:

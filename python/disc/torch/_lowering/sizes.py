@@ -77,6 +77,20 @@ _FUNCTIONS: dict[str, Callable[..., Value]] = {
 }
 
 
+def _scale_exactly(b: Builder, expression: Size) -> Value | None:
+    """`int(size * 2.0)`, as a resize has it, in integers, which the analysis can follow."""
+    if type(expression).__name__ not in ("TruncToInt", "FloorToInt"):
+        return None
+    factor, rest = expression.args[0].as_coeff_Mul()
+    numerator, denominator = float(factor).as_integer_ratio()
+    if type(rest).__name__ != "ToFloat" or not 0 < numerator * denominator < 2**16:
+        return None
+    (size,) = rest.args
+    if not size.is_nonnegative:
+        return None
+    return floor_divide(b.symbolic(size) * numerator, b.value(denominator))
+
+
 def evaluate(b: Builder, expression: Size) -> Value:
     """Computes an expression from the symbols that `b` knows."""
     if expression in (sympy.true, sympy.false):
@@ -90,6 +104,8 @@ def evaluate(b: Builder, expression: Size) -> Value:
     if expression.is_Pow and expression.exp.is_Integer:
         power = _fold("multiply")(*[b.symbolic(expression.base)] * abs(int(expression.exp)))
         return power if expression.exp > 0 else 1 / power.to(torch.float64)
+    if scaled := _scale_exactly(b, expression):
+        return scaled
     function = _FUNCTIONS.get(type(expression).__name__)
     if function is None:
         raise UnsupportedError(f"the size {expression} uses {type(expression).__name__}")
