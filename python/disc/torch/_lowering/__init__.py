@@ -18,7 +18,7 @@ from disc.torch._lowering import (  # noqa: F401
 )
 from disc.torch._lowering.builder import UnsupportedError
 from disc.torch._lowering.decomposition import decompositions
-from disc.torch._lowering.nodes import why_unsupported
+from disc.torch._lowering.nodes import source_of, why_unsupported
 from disc.torch._lowering.program import Argument, Output, Program, lower
 
 __all__ = [
@@ -28,5 +28,6 @@ __all__ = [
     "UnsupportedError",
     "decompositions",
     "lower",
+    "source_of",
     "why_unsupported",
 ]

@@ -106,11 +106,16 @@ def _conform(result: Any, out: Any) -> Any:
     return Value(result.builder, result.name, out)
 
 
-def _location(node: Any) -> str:
+def source_of(node: Any) -> tuple[str, str] | None:
+    """The file and the line that a node comes from, if tracing recorded them."""
     frames = re.findall(r'File "(.*)", line (\d+)', node.meta.get("stack_trace") or "")
     ours = [frame for frame in frames if "/torch/nn/" not in frame[0]] or frames
-    name = quote(node.name)
-    return f"{name}({quote(ours[-1][0])}:{ours[-1][1]}:0)" if ours else name
+    return ours[-1] if ours else None
+
+
+def _location(node: Any) -> str:
+    name, source = quote(node.name), source_of(node)
+    return f"{name}({quote(source[0])}:{source[1]}:0)" if source else name
 
 
 def _evaluate_with_any_symbols(b: Builder, expression: Size) -> Value:

@@ -1,12 +1,13 @@
 """Lowers a graph, and says how its inputs and outputs meet those of the program."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import torch
 from torch._subclasses.fake_tensor import unset_fake_temporarily
+from torch.fx.experimental.symbolic_shapes import optimization_hint
 from torch.utils._pytree import tree_leaves
 
 from disc.torch._lowering import sizes
@@ -68,6 +69,8 @@ def lower(
     *,
     follow_strides: bool = False,
     keep_signature: bool = False,
+    embedded: Mapping[int, Any] | None = None,
+    guards: Mapping[str, Any] | None = None,
 ) -> Program:
     """Lowers a `GraphModule`, or raises `UnsupportedError`.
 
@@ -76,13 +79,18 @@ def lower(
     `follow_strides`, tensors that were traced as transposed or channels-last cross in the order of
     their memory. With `keep_signature`, every tensor input but an unused weight is an argument,
     and each output that is not None has a result of its own.
+
+    `embedded` has tensors that the text holds in place of the placeholders at those positions.
+    `guards` has SymBools that every call checks, by their messages.
     """
-    return _Lowering(module, follow_strides, keep_signature).run(weights)
+    return _Lowering(module, follow_strides, keep_signature).run(
+        weights, embedded or {}, guards or {}
+    )
 
 
 def _memory_order(tensor: Any) -> tuple[int, ...] | None:
     """The dimensions from the outermost in memory, or None if that is their own order."""
-    hints = [s.node.hint if isinstance(s, torch.SymInt) else s for s in tensor.stride()]
+    hints = [optimization_hint(stride, fallback=2) for stride in tensor.stride()]
     moved = [dim for dim, size in enumerate(describe(tensor).shape) if size != 1]
     if not all(hints[dim] for dim in moved):
         return None
@@ -112,8 +120,12 @@ class _Lowering:
         self.arguments: list[tuple[Argument, Value]] = []
         self.results: list[Value] = []
 
-    def run(self, weights: Sequence[int]) -> Program:
-        self.receive_inputs(set(weights))
+    def run(
+        self, weights: Sequence[int], embedded: Mapping[int, Any], guards: Mapping[str, Any]
+    ) -> Program:
+        self.receive_inputs(set(weights), embedded)
+        for message, holds in guards.items():
+            self.b.require(self.b.value(describe(holds), torch.bool), message)
         for node in self.module.graph.nodes:
             if node.op == "get_attr":
                 self.values[node] = self.constant(operator.attrgetter(node.target)(self.module))
@@ -157,16 +169,25 @@ class _Lowering:
             raise UnsupportedError(f"the graph holds a {tensor.__class__.__name__}")
         if tensor.numel() > _MOST_ELEMENTS_AS_TEXT:
             return self.argument(Argument(None, tensor), type)
-        with unset_fake_temporarily():
-            return self.b.constant(tensor.tolist(), type)
+        return self.embed(tensor)
 
-    def receive_inputs(self, weights: set[int]) -> None:
+    def embed(self, tensor: Any) -> Value:
+        type = describe(tensor)
+        with unset_fake_temporarily():
+            if tensor.numel() <= _MOST_ELEMENTS_AS_TEXT or tensor.dtype == torch.bool:
+                return self.b.constant(tensor.tolist(), type)
+            data = tensor.detach().contiguous().view(-1).view(torch.uint8).numpy().data
+        return self.b.op("constant", [], type, value=f'dense<"0x{data.hex()}"> : {type}')
+
+    def receive_inputs(self, weights: set[int], embedded: Mapping[int, Any]) -> None:
         """Declares the arguments, and gives each symbol its value."""
         extents = []
         for position, node in enumerate(self.placeholders):
             example = traced(node)
             if not isinstance(example, torch.Tensor):
                 self.values[node] = describe(example)
+            elif position in embedded:
+                self.values[node] = self.embed(embedded[position]) if node.users else None
             elif self.is_read(node) or (self.keep_signature and position not in weights):
                 extents += self.receive_tensor(position, node)
         for extent in extents:
