@@ -8,7 +8,6 @@ import onnx
 import torch
 from huggingface_hub import hf_hub_download
 from onnxruntime.transformers.optimizer import optimize_model
-from safetensors.numpy import load_file
 from torch.nn import functional
 
 from benchmarks.cases.case import Array, Case, JaxWeights, Shape, TorchWeights
@@ -97,8 +96,7 @@ class MiniLM(Case):
         return optimizer.model
 
     def weights(self) -> dict[str, Array]:
-        stored = load_file(minilm.checkpoint())
-        return {name: stored[name] for name in minilm.weight_types()}
+        return minilm.load_weights()
 
     def inputs(self, shape: Shape) -> list[Array]:
         batch, length = shape

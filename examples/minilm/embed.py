@@ -1,7 +1,10 @@
 """Embeds sentences with all-MiniLM-L6-v2, and prints how alike each pair is."""
 
 import argparse
+import functools
 import itertools
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from huggingface_hub import hf_hub_download
@@ -21,14 +24,16 @@ SENTENCES = [
 ]
 
 
-def compile_encoder(target: str) -> disc.Model:
-    """Compiles the encoder for all shapes. Its weights are bound straight from the checkpoint."""
-    return disc.compile(
-        minilm.export(),
-        target,
-        weights=minilm.checkpoint(),
-        weight_names=list(minilm.weight_types()),
+def compile_encoder(target: str) -> Callable[..., Any]:
+    """Returns the encoder, which its first call compiles for all shapes."""
+    encode = disc.jax.jit(
+        minilm.encode,
+        shapes=(None, "batch, length", "batch, length"),
+        constraints=[f"length <= {minilm.POSITIONS}"],
+        freeze=True,
+        target=target,
     )
+    return functools.partial(encode, minilm.load_weights())
 
 
 def tokenize(sentences: list[str]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:

@@ -5,8 +5,10 @@ from collections.abc import Mapping
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 from huggingface_hub import hf_hub_download
-from safetensors import safe_open
+from numpy.typing import NDArray
+from safetensors.numpy import load_file
 
 REPOSITORY = "sentence-transformers/all-MiniLM-L6-v2"
 LAYERS = 6
@@ -66,24 +68,8 @@ def encode(weights: Weights, tokens: jax.Array, mask: jax.Array) -> jax.Array:
     return mean / jnp.linalg.norm(mean, axis=-1, keepdims=True)
 
 
-def checkpoint() -> str:
-    """Returns the path of the safetensors file, which is downloaded on first use."""
-    return str(hf_hub_download(REPOSITORY, "model.safetensors"))
-
-
-def weight_types() -> dict[str, jax.ShapeDtypeStruct]:
-    """Describes the weights that `encode` reads, in the order in which JAX passes a dict's."""
-    with safe_open(checkpoint(), "numpy") as file:
-        return {
-            name: jax.ShapeDtypeStruct(file.get_slice(name).get_shape(), jnp.float32)
-            for name in sorted(file.keys())
-            if not name.startswith(("pooler.", "embeddings.position_ids"))
-        }
-
-
-def export() -> str:
-    """Returns `encode` as StableHLO, with the batch size and the length left symbolic."""
-    shape = jax.export.symbolic_shape("batch, length", constraints=[f"length <= {POSITIONS}"])
-    integers = jax.ShapeDtypeStruct(shape, jnp.int32)
-    exported = jax.export.export(jax.jit(encode))(weight_types(), integers, integers)
-    return str(exported.mlir_module())
+def load_weights() -> dict[str, NDArray[np.float32]]:
+    """Returns the weights that `encode` reads. The checkpoint is downloaded on first use."""
+    stored = load_file(hf_hub_download(REPOSITORY, "model.safetensors"))
+    unused = ("pooler.", "embeddings.position_ids")
+    return {name: stored[name] for name in sorted(stored) if not name.startswith(unused)}
