@@ -64,6 +64,21 @@ def test_padding_from_a_transposed_table(on_host):
     np.testing.assert_array_equal(model(np.ones(2, np.float32)), [0, 1, 1, 0, 0])
 
 
+def test_a_loop_whose_span_passes_the_signed_range(build):
+    model = build("""
+    func.func @main(%first: i64, %limit: i64, %step: i64) -> i64 {
+      %zero = arith.constant 0 : i64
+      %one = arith.constant 1 : i64
+      %r = scf.for %i = %first to %limit step %step iter_args(%count = %zero) -> i64 : i64 {
+        %next = arith.addi %count, %one : i64
+        scf.yield %next : i64
+      }
+      return %r : i64
+    }""")
+    for bounds in [(-(2**62), 2**62, 2**61), (2**62, -(2**62) - 1, 2**61), (3, 3, 2), (-4, 5, 3)]:
+        assert model(*map(np.int64, bounds)) == len(range(*bounds))
+
+
 def test_guarded_broadcast(on_host):
     body = """
       %sx = shape.shape_of %x : !M -> !S

@@ -60,12 +60,32 @@ def test_empty_shapes_and_high_ranks(build, left, right):
 
 
 @pytest.mark.parametrize(
-    ("left", "right"), [((3,), (4,)), ((2, 3), (3, 2)), ((2, 3), (6,)), ((0,), (2,))]
+    ("left", "right", "clash"),
+    [
+        ((3,), (4,), "3 and 4 in dimension -1"),
+        ((2, 5), (3, 5), "2 and 3 in dimension -2"),
+        ((2, 3), (6,), "3 and 6 in dimension -1"),
+        ((0,), (2,), "2 and 0 in dimension -1"),
+    ],
 )
-def test_shapes_that_do_not_broadcast(build, left, right):
-    shown = ", ".join(map(str, left))
-    with pytest.raises(disc.Error, match=rf"{shown}\] and .* do not broadcast"):
+def test_shapes_that_do_not_broadcast(build, left, right, clash):
+    with pytest.raises(disc.Error, match=f"do not broadcast: they have {clash}"):
         build(TAN_OF_SUM)(values(left), values(right))
+
+
+@pytest.mark.parametrize("shape", [(3,), (0,), (1, 1), (2, 1, 3)])
+def test_a_static_weight(device, shape, capfd):
+    static = f"tensor<{'x'.join(map(str, shape))}xf32>"
+    bias = values(shape)
+    source = f"""
+    func.func @main(%b: {static}, %a: {ANY}) -> {ANY} {{
+      %sum = chlo.broadcast_add %a, %b : ({ANY}, {static}) -> {ANY}
+      return %sum : {ANY}
+    }}"""
+    model = disc.compile(source, device, weights=[bias])
+    assert capfd.readouterr().err == ""
+    for a in map(values, [(), shape, (4, 1), (5, 2, 4, shape[-1])]):
+        np.testing.assert_array_equal(model(a), a + bias, strict=True)
 
 
 def test_rank_above_the_limit(build):
@@ -94,7 +114,7 @@ def test_an_op_that_needs_one_shape(build):
         a, b = values(shape), values(shape, 1)
         for got, wanted in zip(model(np.int32(3), a, b), (b, np.int32(3), a < b), strict=True):
             np.testing.assert_array_equal(got, wanted, strict=True)
-    with pytest.raises(disc.Error, match="are not equal"):
+    with pytest.raises(disc.Error, match="have 2 and 3 in dimension -2"):
         model(np.int32(3), values((2, 3)), values((3, 2)))
     with pytest.raises(disc.Error, match="have the ranks 1 and 2"):
         model(np.int32(3), values((3,)), values((1, 3)))
@@ -153,12 +173,14 @@ def test_shapes_as_data(build):
         model(values((1, 1)), np.ones(9, np.int32), np.int64(1))
     with pytest.raises(disc.Error, match="of rank 1 has no dimension 1"):
         model(values((1,)), np.ones(1, np.int32), np.int64(1))
+    with pytest.raises(disc.Error, match="negative extent -2 in dimension -2"):
+        model(values((2, 3)), np.array([-2, -3], np.int32), np.int64(1))
     with pytest.raises(disc.Error, match="reshape"):
         model(values((2, 3)), np.array([7], np.int32), np.int64(1))
 
 
-def test_calls_and_loops(build):
-    model = build(f"""
+def test_calls_and_loops(build, opt):
+    source = f"""
     func.func private @square(%x: {ANY}) -> {ANY} {{
       %y = mhlo.multiply %x, %x : {ANY}
       return %y : {ANY}
@@ -176,10 +198,50 @@ def test_calls_and_loops(build):
         mhlo.return %next, %z : tensor<i32>, {ANY}
       }}
       return %r#1 : {ANY}
-    }}""")
-    for shape, n in itertools.product(RANKS_0_TO_5, [0, 2]):
+    }}"""
+    models = build(source), build(opt(source, "--mhlo-control-flow-to-scf"))
+    for model, shape, n in itertools.product(models, RANKS_0_TO_5, [0, 2]):
         x = values(shape)
         np.testing.assert_allclose(model(x, np.int32(n)), x ** (2**n), rtol=1e-6, strict=True)
+
+
+def test_a_branch_on_the_rank(build):
+    model = build(f"""
+    func.func @main(%x: {ANY}) -> {ANY} {{
+      %rank = tensor.rank %x : {ANY}
+      %two = arith.constant 2 : index
+      %low = arith.cmpi slt, %rank, %two : index
+      %r = scf.if %low -> {ANY} {{
+        scf.yield %x : {ANY}
+      }} else {{
+        %reversed = tensor.generate %rank {{
+        ^bb0(%i: index):
+          %one = arith.constant 1 : index
+          %last = arith.subi %rank, %one : index
+          %dim = arith.subi %last, %i : index
+          %extent = tensor.dim %x, %dim : {ANY}
+          tensor.yield %extent : index
+        }} : tensor<?xindex>
+        %y = mhlo.dynamic_reshape %x, %reversed : ({ANY}, tensor<?xindex>) -> {ANY}
+        scf.yield %y : {ANY}
+      }}
+      return %r : {ANY}
+    }}""")
+    for x in map(values, RANKS_0_TO_5):
+        np.testing.assert_array_equal(model(x), x.reshape(x.shape[::-1]), strict=True)
+
+
+def test_the_passes_in_turn(build, opt):
+    passes = [
+        "--mhlo-rank-specialization-cluster",
+        "--mhlo-rank-specialization-to-scf=max-target-rank=3",
+        "--chlo-legalize-to-hlo",
+        "--mhlo-broadcast-propagation",
+        "--mhlo-fusion",
+    ]
+    model = build(opt(TAN_OF_SUM, *passes))
+    for left, right in [((), (3,)), ((2, 3), (2, 3)), ((2, 1, 4), (3, 1))]:
+        check_tan_of_sum(model, left, right)
 
 
 def test_max_target_rank(build, opt):

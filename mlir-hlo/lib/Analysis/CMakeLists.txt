@@ -1,1 +1,1 @@
-target_sources(MlirHlo PRIVATE ExtentSources.cpp OpKinds.cpp Reify.cpp)
+target_sources(MlirHlo PRIVATE ExtentSources.cpp JoinTypes.cpp OpKinds.cpp Reify.cpp)

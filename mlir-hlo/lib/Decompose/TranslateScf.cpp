@@ -5,6 +5,7 @@
 #include "Branches.h"
 #include "Lists.h"
 #include "Translator.h"
+#include "mlir-hlo/Analysis/JoinTypes.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -38,18 +39,15 @@ static LogicalResult finish(Translator &translator, Operation *op,
 //===----------------------------------------------------------------------===//
 
 /// Gives each result what the types from all branches have in common.
-static void joinTypes(ImplicitLocOpBuilder &builder, Operation *branches) {
+static void joinResults(ImplicitLocOpBuilder &builder, Operation *branches) {
   OpBuilder::InsertionGuard guard(builder);
   for (OpResult result : branches->getResults()) {
     auto returned =
         llvm::map_to_vector(branches->getRegions(), [&](Region &branch) {
           return &branch.front().back().getOpOperand(result.getResultNumber());
         });
-    auto type = cast<RankedTensorType>(returned.front()->get().getType());
-    if (llvm::any_of(returned, [&](OpOperand *each) {
-          return each->get().getType() != type;
-        }))
-      type = type.clone(SmallVector(type.getRank(), ShapedType::kDynamic));
+    Type type = joinTypes(llvm::map_to_vector(
+        returned, [](OpOperand *each) { return each->get().getType(); }));
     result.setType(type);
     for (OpOperand *each : returned) {
       builder.setInsertionPoint(each->getOwner());
@@ -68,7 +66,7 @@ Tensor chooseTensor(Tensor condition, Tensor onTrue, Tensor onFalse) {
              [&](ValueRange) { return Values{onTrue}; });
   (void)fill(builder, choice.getFalseBranch(), {},
              [&](ValueRange) { return Values{onFalse}; });
-  joinTypes(builder, choice);
+  joinResults(builder, choice);
   return {builder, choice.getResult(0)};
 }
 
@@ -100,7 +98,7 @@ static LogicalResult fillBranches(Translator &translator, Operation *old,
           return inlineBranch(translator, *source);
         })))
       return failure();
-  joinTypes(translator.builder, op);
+  joinResults(translator.builder, op);
   if (!onlyComputesShapes(op))
     return translator.replace(old, op->getResults());
   Values results = selectBranch(translator.builder, op);
@@ -264,6 +262,19 @@ static LogicalResult unroll(Translator &translator, scf::ForOp op,
   return finish(translator, op, state);
 }
 
+/// The span between bounds that are data may fit only an unsigned number.
+static Tensor countSteps(Translator &translator, const Range &range,
+                         Operation *op) {
+  Tensor span = range.limit - range.first;
+  if (translator.followsFromShapes(Value(span)))
+    return divideUp(translator, span, range.step, op);
+  Tensor later =
+      asUnsigned(translator, span - 1) / asUnsigned(translator, range.step);
+  return select(range.first < range.limit,
+                later.convert(span.getElementType()) + 1,
+                Tensor(translator.builder, Extent(0)));
+}
+
 /// The counter goes up by 1, whatever the step, so the loop is a counted one.
 static LogicalResult translate(Translator &translator, scf::ForOp op) {
   ImplicitLocOpBuilder &builder = translator.builder;
@@ -280,7 +291,7 @@ static LogicalResult translate(Translator &translator, scf::ForOp op) {
   if (!isDense) {
     assertShape(range.step > 0, "scf.for needs a positive step, but got {0}",
                 Value(range.step));
-    limit = divideUp(translator, limit - first, range.step, op);
+    limit = countSteps(translator, range, op);
     first = Tensor(builder, Extent(0));
   }
   Values inits = {first};

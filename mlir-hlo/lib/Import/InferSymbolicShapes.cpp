@@ -63,7 +63,9 @@ static LogicalResult checkShapes(func::FuncOp function) {
             DynamicConvOp, DynamicGatherOp, DynamicIotaOp, DynamicPadOp,
             DynamicReduceWindowOp, DynamicReshapeOp, GetDimensionSizeOp,
             RealDynamicSliceOp>(op))
-      return WalkResult(op->emitOpError("is not supported here"));
+      return WalkResult(
+          op->emitOpError("is not supported here: in the body of an op, or in "
+                          "a function that has symbols already"));
     if (isControlFlow(op) && op->getParentOp() != function &&
         !isControlFlow(op->getParentOp()))
       return WalkResult(op->emitOpError("is not supported in the body of ")

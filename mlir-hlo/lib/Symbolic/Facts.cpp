@@ -134,14 +134,27 @@ Expr Facts::boundIndicesBelow(const Expr &expr) const {
   return bound;
 }
 
+/// Whether both have a term with the same factors, other than the constant.
+static bool shareTerm(const Expr &lhs, const Expr &rhs) {
+  return llvm::any_of(lhs.getTerms(), [&](const Term &term) {
+    return !term.factors.empty() &&
+           llvm::any_of(rhs.getTerms(), [&](const Term &other) {
+             return other.factors == term.factors;
+           });
+  });
+}
+
 bool Facts::isNonNegative(const Expr &expr) const {
   auto follows = [&](const Expr &claim) {
     return isAtLeast(getInterval(claim).lower, 0);
   };
+  // Taking away a fact that cancels no term can only lower the bound.
+  auto followsFrom = [&](const Expr &known) {
+    return shareTerm(expr, known) && follows(expr - known);
+  };
   return follows(expr) ||
          (!indexExtents.empty() && follows(boundIndicesBelow(expr))) ||
-         llvm::any_of(nonNegatives,
-                      [&](const Expr &known) { return follows(expr - known); });
+         llvm::any_of(nonNegatives, followsFrom);
 }
 
 Expr Facts::simplifyFloorDiv(const Expr &dividend, const Expr &divisor) const {

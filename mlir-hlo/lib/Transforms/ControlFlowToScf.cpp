@@ -1,4 +1,5 @@
 #include "Stretches.h"
+#include "mlir-hlo/Analysis/JoinTypes.h"
 #include "mlir-hlo/Dialect/mhlo/ControlFlow.h"
 #include "mlir-hlo/Dialect/mhlo/HloOps.h"
 #include "mlir-hlo/Import/Passes.h"
@@ -215,26 +216,13 @@ static void convertToFor(mhlo::WhileOp loop, Counter counter,
 // The pass
 //===----------------------------------------------------------------------===//
 
-/// The type that says only what all of `values` agree on.
-static Type joinTypes(ValueRange values) {
-  auto first = cast<RankedTensorType>(values.front().getType());
-  if (llvm::all_equal(values.getTypes()))
-    return first;
-  SmallVector<int64_t> sizes(first.getShape());
-  for (Type type : values.getTypes())
-    for (auto [size, other] :
-         llvm::zip_equal(sizes, cast<ShapedType>(type).getShape()))
-      size = size == other ? size : ShapedType::kDynamic;
-  return RankedTensorType::get(sizes, first.getElementType());
-}
-
 /// Gives one type to `sent` and `received`, which are one value on either side
 /// of the borders of regions, as `scf` needs.
 static void unifyTypes(ArrayRef<OpOperand *> sent, ArrayRef<Value> received) {
   SmallVector<Value> values(received);
   for (OpOperand *use : sent)
     values.push_back(use->get());
-  Type type = joinTypes(values);
+  Type type = joinTypes(ValueRange(values).getTypes());
   OpBuilder builder(type.getContext());
   for (OpOperand *use : sent)
     if (Value value = use->get(); value.getType() != type) {

@@ -7,8 +7,10 @@
 #include "Specializer.h"
 #include "mlir-hlo/Dialect/mhlo/ControlFlow.h"
 #include "mlir-hlo/Unranked/Passes.h"
+#include "mlir/Dialect/SCF/Transforms/Patterns.h"
 #include "mlir/IR/Iterators.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
+#include "mlir/Transforms/DialectConversion.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 namespace mlir::hlo {
@@ -155,10 +157,12 @@ LogicalResult Decomposer::visitUnranked(Operation *op) {
   PaddedShapeBuilder builder(op);
   Value operand = op->getNumOperands() > 0 ? op->getOperand(0) : Value();
   if (isa<mhlo::DynamicReshapeOp, tensor::ReshapeOp>(op)) {
-    if (isUnranked(op->getResult(0)))
-      reshape(op, getShape(builder, op->getOperand(1)));
-    else
-      op->setOperand(0, getElements(builder, operand));
+    op->setOperand(0, getElements(builder, operand));
+    if (isUnranked(op->getResult(0))) {
+      PaddedShape shape = getShape(builder, op->getOperand(1));
+      builder.requireNotNegative(shape);
+      reshape(op, shape);
+    }
   } else if (isa<tensor::CastOp>(op)) {
     if (!tuples.contains(operand))
       operand = shape::ShapeOfOp::create(builder, operand);
@@ -214,15 +218,7 @@ void Decomposer::visitComparison(Operation *op) {
   SmallVector<PaddedShape> operands = getShapes(builder, op);
   for (auto [operand, shape] : llvm::zip_equal(op->getOpOperands(), operands))
     operand.set(shape.extents);
-  if (isa<shape::CstrBroadcastableOp, shape::CstrEqOp>(op))
-    op->setAttr("error", builder.getStringAttr(
-                             "unranked shapes are shown with 1s in front"));
-  if (isa<shape::CstrEqOp>(op)) {
-    for (const PaddedShape &other : llvm::drop_begin(operands))
-      builder.require(builder.haveOneRank({operands.front(), other}),
-                      "shapes must be equal, but have the ranks {0} and {1}",
-                      {operands.front().rank, other.rank});
-  } else if (auto equal = dyn_cast<shape::ShapeEqOp>(op)) {
+  if (auto equal = dyn_cast<shape::ShapeEqOp>(op)) {
     builder.setInsertionPointAfter(op);
     auto both =
         arith::AndIOp::create(builder, equal, builder.haveOneRank(operands));
@@ -245,8 +241,15 @@ void Decomposer::visitShapeUser(Operation *op) {
       .Case([&](chlo::MinimumBroadcastShapesOp) {
         replaceShapes(builder.merge(getShapes(builder, op)));
       })
-      .Case<shape::CstrBroadcastableOp, shape::CstrEqOp,
-            shape::IsBroadcastableOp, shape::ShapeEqOp>(
+      .Case([&](shape::CstrBroadcastableOp) {
+        builder.requireBroadcastable(getShapes(builder, op));
+        IRRewriter(op).replaceOpWithNewOp<shape::ConstWitnessOp>(op, true);
+      })
+      .Case([&](shape::CstrEqOp) {
+        builder.requireEqual(getShapes(builder, op));
+        IRRewriter(op).replaceOpWithNewOp<shape::ConstWitnessOp>(op, true);
+      })
+      .Case<shape::IsBroadcastableOp, shape::ShapeEqOp>(
           [&](auto) { visitComparison(op); })
       .Case([&](shape::NumElementsOp count) {
         Value extents = getShape(builder, count.getShape()).extents;
@@ -303,6 +306,36 @@ LogicalResult Decomposer::visit(Operation *op) {
   return success();
 }
 
+/// Only the control flow of `mhlo` may keep its tuples.
+static LogicalResult flattenScfTuples(func::FuncOp function) {
+  TypeConverter converter;
+  converter.addConversion([](Type type) { return type; });
+  converter.addConversion([](TupleType tuple, SmallVectorImpl<Type> &parts) {
+    llvm::append_range(parts, tuple.getTypes());
+    return success();
+  });
+  converter.addSourceMaterialization([](OpBuilder &builder, TupleType type,
+                                        ValueRange parts,
+                                        Location loc) -> Value {
+    return mhlo::TupleOp::create(builder, loc, type, parts);
+  });
+  converter.addTargetMaterialization(
+      [](OpBuilder &builder, TypeRange types, ValueRange tuple, Location loc) {
+        SmallVector<Value> parts;
+        for (auto [index, type] : llvm::enumerate(types))
+          parts.push_back(mhlo::GetTupleElementOp::create(builder, loc, type,
+                                                          tuple[0], index));
+        return parts;
+      });
+  ConversionTarget target(*function.getContext());
+  RewritePatternSet patterns(function.getContext());
+  scf::populateSCFStructuralTypeConversionsAndLegality(converter, patterns,
+                                                       target);
+  ConversionConfig config;
+  config.foldingMode = DialectConversionFoldingMode::Never;
+  return applyPartialConversion(function, target, std::move(patterns), config);
+}
+
 LogicalResult Decomposer::run(func::FuncOp function) {
   function.walk([](shape::AssumingOp op) {
     PatternRewriter rewriter(op.getContext());
@@ -334,7 +367,7 @@ LogicalResult Decomposer::run(func::FuncOp function) {
     if (isOpTriviallyDead(op))
       op->erase();
   });
-  return success();
+  return flattenScfTuples(function);
 }
 
 static bool lacksRanks(func::FuncOp function) {

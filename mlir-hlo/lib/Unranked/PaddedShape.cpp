@@ -55,6 +55,8 @@ PaddedShape PaddedShapeBuilder::hide(Value rank, ValueRange extents) {
 
 void PaddedShapeBuilder::require(Value condition, const Twine &message,
                                  ValueRange values) {
+  if (matchPattern(condition, m_One()))
+    return;
   SmallVector<Value> operands = {toTensor(condition)};
   for (Value value : values)
     operands.push_back(toTensor(value));
@@ -130,12 +132,61 @@ Value PaddedShapeBuilder::toCarrier(const PaddedShape &shape) {
 }
 
 //===----------------------------------------------------------------------===//
+// Checks, whose messages count dimensions from the last, which is -1
+//===----------------------------------------------------------------------===//
+
+void PaddedShapeBuilder::requireEqual(ArrayRef<PaddedShape> shapes) {
+  const PaddedShape &first = shapes.front();
+  for (const PaddedShape &other : shapes.drop_front()) {
+    require(equal(first.rank, other.rank),
+            "shapes must be equal, but have the ranks {0} and {1}",
+            {first.rank, other.rank});
+    for (int64_t dim : llvm::seq(kMaxRank)) {
+      Value one = extract(first.extents, dim);
+      Value another = extract(other.extents, dim);
+      require(equal(one, another),
+              "shapes must be equal, but have {0} and {1} in dimension " +
+                  Twine(dim - kMaxRank),
+              {one, another});
+    }
+  }
+}
+
+void PaddedShapeBuilder::requireBroadcastable(ArrayRef<PaddedShape> shapes) {
+  Value result = broadcast(shapes).extents;
+  for (const PaddedShape &shape : shapes) {
+    for (int64_t dim : llvm::seq(kMaxRank)) {
+      Value own = extract(shape.extents, dim), wanted = extract(result, dim);
+      require(createOrFold<arith::OrIOp>(equal(own, constant(1)),
+                                         equal(own, wanted)),
+              "the shapes do not broadcast: they have {0} and {1} in "
+              "dimension " +
+                  Twine(dim - kMaxRank),
+              {own, wanted});
+    }
+  }
+}
+
+void PaddedShapeBuilder::requireNotNegative(const PaddedShape &shape) {
+  for (int64_t dim : llvm::seq(kMaxRank)) {
+    Value extent = extract(shape.extents, dim);
+    require(
+        createOrFold<arith::CmpIOp>(CmpIPredicate::sge, extent, constant(0)),
+        "a shape has the negative extent {0} in dimension " +
+            Twine(dim - kMaxRank),
+        extent);
+  }
+}
+
+//===----------------------------------------------------------------------===//
 // Arithmetic
 //===----------------------------------------------------------------------===//
 
 Value PaddedShapeBuilder::getExtent(const PaddedShape &shape, Value dim) {
-  require(arith::CmpIOp::create(*this, CmpIPredicate::ult, dim, shape.rank),
-          "a tensor of rank {0} has no dimension {1}", {shape.rank, dim});
+  // Nothing can fail in a body that becomes a kernel.
+  if (!getInsertionBlock()->getParent()->getParentOfType<tensor::GenerateOp>())
+    require(arith::CmpIOp::create(*this, CmpIPredicate::ult, dim, shape.rank),
+            "a tensor of rank {0} has no dimension {1}", {shape.rank, dim});
   Value fromEnd = arith::SubIOp::create(*this, shape.rank, dim);
   Value extent = constant(1);
   for (int64_t position : llvm::seq(kMaxRank))

@@ -42,10 +42,13 @@ public:
   /// What `chlo.minimum_broadcast_shapes` gives.
   SmallVector<PaddedShape> merge(ArrayRef<PaddedShape> shapes);
 
-  /// In `message`, `{K}` stands for the K-th of the indices in `values`.
-  void require(Value condition, const Twine &message, ValueRange values);
+  void requireEqual(ArrayRef<PaddedShape> shapes);
+  void requireBroadcastable(ArrayRef<PaddedShape> shapes);
+  void requireNotNegative(const PaddedShape &shape);
 
 private:
+  /// In `message`, `{K}` stands for the K-th of the indices in `values`.
+  void require(Value condition, const Twine &message, ValueRange values);
   Value constant(int64_t value);
   Value extract(Value vector, int64_t position);
   Value toTensor(Value scalar);

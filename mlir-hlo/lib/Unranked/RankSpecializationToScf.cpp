@@ -91,6 +91,8 @@ Value Branches::emitEqual() {
 Value Branches::emitSingle(size_t group) {
   if (group == counts.size() || counts.size() > kMostGroupsWithOwnBranch)
     return emitMerged();
+  if (!specializer.mayOthersBeSingle(group))
+    return emitSingle(group + 1);
   return emitIf(
       haveCount(arith::ConstantIndexOp::create(builder, 1), group),
       [&] { return specializer.emitFlat(group); },

@@ -80,6 +80,17 @@ void Specializer::visit(Operation *op) {
   sources[op->getResult(0)] = result;
 }
 
+bool Specializer::mayOthersBeSingle(size_t group) const {
+  auto mayBeOne = [](int64_t size) {
+    return size == 1 || ShapedType::isDynamic(size);
+  };
+  return llvm::all_of(llvm::seq(inputs.size()), [&](size_t input) {
+    auto type = dyn_cast<RankedTensorType>(inputs[input].getType());
+    return !type || sameShape.findLeader(input) == groups[group] ||
+           llvm::all_of(type.getShape(), mayBeOne);
+  });
+}
+
 // Ahead of the dimensions of the ranked inputs, only one group has any.
 std::optional<int64_t> Specializer::getMergedRankLimit() const {
   int64_t unrankedCount = 0, rank = 0;

@@ -30,6 +30,8 @@ public:
   Specializer(ImplicitLocOpBuilder &builder, ArrayRef<Operation *> ops);
 
   size_t getGroupCount() const { return groups.size(); }
+  /// Whether the types let each group but this one hold a single element.
+  bool mayOthersBeSingle(size_t group) const;
   /// The most dimensions that can be left after merging, if there is a limit.
   std::optional<int64_t> getMergedRankLimit() const;
 
