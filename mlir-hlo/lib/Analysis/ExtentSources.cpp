@@ -48,7 +48,7 @@ SmallVector<int64_t> getLastDims(size_t count, size_t rank) {
 //===----------------------------------------------------------------------===//
 
 Sources ExtentSources::addOrigin(Origin origin) {
-  origins.push_back(std::move(origin));
+  origins.push_back(origin);
   return {.origins = {static_cast<unsigned>(origins.size() - 1)}};
 }
 

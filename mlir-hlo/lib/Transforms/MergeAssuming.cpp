@@ -55,8 +55,9 @@ static LogicalResult hoist(Value witness, Operation *begin) {
       slice.insert(value.getDefiningOp());
   };
   add(witness);
-  for (size_t next = 0; next < slice.size(); ++next) {
-    Operation *op = slice[next];
+  // The slice grows meanwhile.
+  for (size_t next = 0; next < slice.size();) {
+    Operation *op = slice[next++];
     if (op->getNumRegions() > 0 || !(isPure(op) || isConstraint(op) ||
                                      op->hasTrait<OpTrait::ConstantLike>()))
       return failure();
