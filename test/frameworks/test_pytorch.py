@@ -171,17 +171,47 @@ def test_a_size_that_depends_on_data():
         assert_close(compiled(x), function(x))
 
 
-def test_dropout_follows_the_seed_and_does_not_split_the_graph(models):
-    compiled = compile(lambda x: nn.functional.dropout(x.exp(), 0.25).sqrt(), fallback=True)
-    x = torch.zeros(4000)
-    results = []
-    for seed in [1, 1, 2]:
-        torch.manual_seed(seed)
-        results.append(compiled(x))
-    assert torch.equal(results[0], results[1])
-    assert not torch.equal(results[0], results[2])
-    assert results[0].square().mean().item() == pytest.approx(1, abs=0.05)
-    assert len(models) == 1
+def test_dropout_draws_the_eager_mask_and_does_not_split_the_graph(models):
+    def function(x):
+        return nn.functional.dropout(x.tanh(), 0.25).sin()
+
+    def results(function):
+        torch.manual_seed(1)
+        x = torch.randn(7, 300, requires_grad=True)
+        y = function(x) + function(x) * 2
+        return y, torch.autograd.grad(y.sum(), x)
+
+    assert_close(results(compile(function, fallback=True)), results(function))
+    assert len(models) == 2
+
+
+def test_a_branch_on_data_runs_in_pytorch():
+    def function(x):
+        return torch.cond(x.sum() > 0, torch.sin, torch.cos, (x * 2,)) + 1
+
+    compiled = compile(function, fallback=True)
+    for x in [torch.ones(3), -torch.ones(5)]:
+        assert_close(compiled(x), function(x))
+
+
+def test_a_backward_function_changes_a_buffer_after_it_is_read():
+    class Counted(torch.autograd.Function):
+        @staticmethod
+        def forward(context, x, count):
+            context.save_for_backward(count)
+            return x * 2
+
+        @staticmethod
+        def backward(context, gradient):
+            (count,) = context.saved_tensors
+            scaled = gradient * count
+            count.copy_(gradient)
+            return scaled, None
+
+    x, count = torch.ones(3, requires_grad=True), torch.full((3,), 5.0)
+    compile(lambda x, count: Counted.apply(x, count), fallback=True)(x, count).sum().backward()
+    assert x.grad.tolist() == [5] * 3
+    assert count.tolist() == [1] * 3
 
 
 def test_explain_names_the_op_its_line_and_its_pass(models):

@@ -54,7 +54,7 @@ def _with_defaults(options: Mapping[str, bool]) -> dict[str, bool]:
 def _find_weights(graph: fx.GraphModule) -> set[fx.Node]:
     """The parameters and buffers that have a fixed shape, and that the graph does not change."""
     metadata = torch._guards.TracingContext.get().fw_metadata
-    inputs = graph.graph.find_nodes(op="placeholder")
+    inputs = graph.graph.find_nodes(op="placeholder")[len(metadata.tokens) :]
     return {
         inputs[index]
         for index in metadata.static_input_indices

@@ -89,7 +89,7 @@ class Partition:
     def _run_in_pytorch(self, node: fx.Node, needs_open: bool) -> None:
         # An op that needs nothing of the open segment goes before it, and so does not split it.
         # PyTorch's ops keep their order among themselves, which random ones rely on.
-        if needs_open:
+        if needs_open or _mutates(node):
             self._close()
         self.steps.append(node)
 
@@ -106,6 +106,11 @@ def _tensors(node: fx.Node) -> list[torch.Tensor]:
 
 def _touches_tensors(node: fx.Node) -> bool:
     return any(_tensors(each) for each in [node, *node.all_input_nodes])
+
+
+def _mutates(node: fx.Node) -> bool:
+    """AOTAutograd leaves a few such ops, as where a backward function changes a buffer."""
+    return isinstance(node.target, torch._ops.OpOverload) and node.target._schema.is_mutable
 
 
 def _is_free(node: fx.Node) -> bool:
