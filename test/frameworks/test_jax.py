@@ -94,6 +94,15 @@ def test_random_keys():
     assert len(compiled.models) == 1
 
 
+def test_element_types_and_empty_results():
+    dtypes = [bool, jnp.int4, jnp.uint8, jnp.float8_e4m3fn, jnp.float16, jnp.complex64]
+    arrays = [np.arange(3).astype(dtype) for dtype in dtypes]
+    compiled = disc.jax.jit(lambda arrays: [(x[::-1], x[:0]) for x in arrays], shapes="n")
+    for x, (reverse, empty) in zip(arrays, compiled(jax.device_put(arrays)), strict=True):
+        np.testing.assert_array_equal(np.asarray(reverse), x[::-1], strict=True)
+        assert (empty.shape, empty.dtype) == ((0,), x.dtype)
+
+
 def test_no_results_and_tangents_of_integers():
     assert disc.jax.jit(lambda x: None)(1.0) is None
     tangent = disc.jax.jit(jax.grad(lambda i: 1.0, allow_int=True), shapes="n")(jnp.arange(3))

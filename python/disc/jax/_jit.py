@@ -25,14 +25,15 @@ class _Variant:
     def __init__(self, exported: Any, options: dict[str, Any]) -> None:
         self._exported = exported
         self._options = options
+        self._lock = threading.Lock()
         self.program: Program | None = None
 
     def bind(self, weights: list[Any]) -> Program:
         """JAX's arrays never change, so the same objects are the same weights."""
-        program = self.program
-        if program is None or not all(map(operator.is_, weights, program.weights)):
-            program = self.program = Program(self._exported, weights, self._options)
-        return program
+        with self._lock:
+            if self.program is None or not all(map(operator.is_, weights, self.program.weights)):
+                self.program = Program(self._exported, weights, self._options)
+            return self.program
 
 
 class _Call(NamedTuple):

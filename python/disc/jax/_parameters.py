@@ -1,5 +1,6 @@
 """What the options of `jit` say about each argument, whether it comes by position or by name."""
 
+import functools
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
@@ -56,17 +57,20 @@ class Parameters:
         raise disc.Error(f"{option} names the argument {slot!r}, which the function does not have")
 
 
+# A new batch size leaves most arrays as they were, such as the parameters.
+@functools.lru_cache(1024)
+def _describe_leaf(text: str | None, leaf: Any, scope: Any) -> Any:
+    shape = jax.export.symbolic_shape(text, like=leaf.shape, scope=scope)
+    if len(shape) != leaf.ndim:
+        raise ValueError(f"'{text}' has rank {len(shape)}")
+    return jax.ShapeDtypeStruct(shape, leaf.dtype, weak_type=leaf.weak_type)
+
+
 def describe_argument(slot: Slot, types: Any, spec: Any, scope: Any) -> Any:
     """Gives an argument's tree of types with the extents that `spec` makes symbolic."""
 
-    def describe_leaf(text: str | None, leaf: Any) -> Any:
-        shape = jax.export.symbolic_shape(text, like=leaf.shape, scope=scope)
-        if len(shape) != leaf.ndim:
-            raise ValueError(f"'{text}' has rank {len(shape)}")
-        return jax.ShapeDtypeStruct(shape, leaf.dtype, weak_type=leaf.weak_type)
-
     def describe_subtree(text: str | None, subtree: Any) -> Any:
-        return jax.tree.map(lambda leaf: describe_leaf(text, leaf), subtree)
+        return jax.tree.map(lambda leaf: _describe_leaf(text, leaf, scope), subtree)
 
     # An optional argument that is left at None has no shape.
     if types is None:
