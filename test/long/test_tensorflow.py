@@ -116,7 +116,7 @@ OPS = {
     "tile": lambda x: [tf.tile(x, [2, 1, length(x)]), tf.repeat(x, 2, 1)],
     "slice": lambda x: tf.slice(x, [0, 1, 1], [-1, length(x) - 1, 2]),
     "index": lambda x: [x[0], x[:, -1], x[..., None, 1], x[-1, length(x) // 2, 0]],
-    "ranges": lambda x: [x[1:], x[:, :-1], x[:, 1:4:2], x[:9, -3:], x[:, 3:1], x[:, : len(x)]],
+    "ranges": lambda x: [x[1:], x[:, :-1], x[:, 1:4:2], x[: 2**40, -3:], x[:, 3:1], x[:, : len(x)]],
     "backward": lambda x: [x[::-1], x[:, -2::-2], x[:, 3:0:-1], x[:, 9:-9:-3]],
     "split": lambda x: tf.split(x, 2, -1) + tf.split(x, [1, -1], 1),
     "concat": lambda x: tf.concat([x, -x], 1),
@@ -170,6 +170,11 @@ OPS = {
     "batch_norm": lambda x: tf.compat.v1.nn.fused_batch_norm(
         x[..., None], [2.0], [1.0], [0.5], [2.0], is_training=False
     )[0],
+    "resize": lambda x: [
+        resize(images=x[None], size=[7, 3], align_corners=corners, half_pixel_centers=centred)
+        for resize in [tf.raw_ops.ResizeBilinear, tf.raw_ops.ResizeNearestNeighbor]
+        for corners, centred in [(False, False), (False, True), (True, False)]
+    ],
     "control_flow": halve_until_small,
 }
 
@@ -282,6 +287,14 @@ def count_if_positive(x):
 def test_refusals(function, message):
     with pytest.raises(disc.Error, match=message):
         disc.tensorflow.compile(function, [spec(None, None)])
+
+
+@pytest.mark.parametrize("take", [lambda x: x[3], lambda x: x[-4], lambda x: tf.slice(x, [2], [2])])
+def test_a_constant_index_is_checked(take):
+    compiled, x = disc.tensorflow.compile(take, [spec(None)]), normal(4)
+    assert_same(compiled(x), take(x))
+    with pytest.raises(disc.Error, match="input 0 is 3, but must be at least 4"):
+        compiled(x[:3])
 
 
 def test_a_signature_is_needed():

@@ -25,7 +25,7 @@ class Compiled:
         self._structure = traced.structured_outputs
         self._absent = [at for at, x in enumerate(tf.nest.flatten(self._structure)) if x is None]
         variables = list(traced.variables)
-        pure, self._assigned = _without_state(traced, variables)
+        pure, self._assigned = _without_state(traced, variables, freeze)
         if freeze and self._assigned:
             name = self._assigned[0].name
             raise disc.Error(f"the function assigns to {name}, so its variables cannot be frozen")
@@ -34,7 +34,7 @@ class Compiled:
         self._read_variables = _reader([] if freeze else variables)
         weights = [variable.numpy() for variable in variables] if freeze else None
         self.model: disc.Model = disc.compile(export(pure).encode(), weights=weights, **options)
-        """Its arguments are the variables' values, and then the tensors of the signature."""
+        """Its inputs are the tensors of the signature, and then the variables unless frozen."""
 
     def save(self, path: Any) -> None:
         """Writes the model's artifact, which runs without TensorFlow."""
@@ -44,7 +44,7 @@ class Compiled:
         if not tf.executing_eagerly():
             raise disc.Error("a compiled function cannot be called inside a tf.function")
         values = map(np.asarray, self._read_variables())
-        results = self.model(*values, *self._inputs(args, kwargs))
+        results = self.model(*self._inputs(args, kwargs), *values)
         results = [tf.constant(x) for x in (results if type(results) is tuple else [results])]
         for variable in reversed(self._assigned):
             variable.assign(results.pop())
@@ -96,8 +96,9 @@ def _concrete(function: Any, signature: Sequence[Any] | None) -> Any:
         if isinstance(function, tf.types.experimental.ConcreteFunction):
             return function
         if isinstance(function, tf.keras.Model) and hasattr(function, "inputs"):
-            specs = [tf.TensorSpec(x.shape, x.dtype) for x in function.inputs]
-            signature = [specs[0] if len(specs) == 1 else _like(function.input, specs)]
+            inputs = getattr(function, "input", function.inputs[0])
+            inputs = inputs[0] if isinstance(inputs, list) and len(inputs) == 1 else inputs
+            signature = [tf.nest.map_structure(lambda x: tf.TensorSpec(x.shape, x.dtype), inputs)]
         elif getattr(function, "input_signature", None) is None:
             raise disc.Error("the function has no input_signature, so compile needs one")
     if not isinstance(function, tf.types.experimental.PolymorphicFunction):
@@ -114,10 +115,6 @@ def _reader(variables: list[Any]) -> Callable[[], list[Any]]:
     return lambda: execute.execute(
         b"_ReadVariablesOp", count, handles, attributes, context.context()
     )
-
-
-def _like(structure: Any, leaves: list[Any]) -> Any:
-    return tf.nest.pack_sequence_as(structure, leaves)
 
 
 def _python_values(concrete: Any) -> dict[str, Any]:
@@ -140,7 +137,7 @@ def _on_flat_tensors(concrete: Any) -> Any:
     def call(*tensors: Any) -> Any:
         given = iter(tensors)
         filled = [next(given) if isinstance(leaf, tf.TensorSpec) else leaf for leaf in leaves]
-        args, kwargs = _like(signature, filled)
+        args, kwargs = tf.nest.pack_sequence_as(signature, filled)
         return concrete(*args, **kwargs)
 
     specs = [tf.TensorSpec(x.shape, x.dtype) for x in leaves if isinstance(x, tf.TensorSpec)]
@@ -156,15 +153,20 @@ def _check_supported(leaf: Any) -> None:
     raise disc.Error(f"only dense tensors of numbers, of a known rank, can cross; not {leaf}")
 
 
-def _without_state(traced: Any, variables: list[Any]) -> tuple[Any, list[Any]]:
-    """Gives a function that takes the variables' values first, and the variables that it assigns.
+def _without_state(traced: Any, variables: list[Any], lead: bool) -> tuple[Any, list[Any]]:
+    """Gives a function that also takes the variables' values, and the variables that it assigns.
 
-    Their new values are its last results.
+    The values `lead`, as weights must, or else follow. New values are the last results.
     """
     assigned = []
+    arguments = [
+        [tf.TensorSpec(variable.shape, variable.dtype) for variable in variables],
+        list(traced.structured_input_signature[0]),
+    ]
+    order = slice(None, None, 1 if lead else -1)
 
     def pure(*tensors: Any) -> list[Any]:
-        values, inputs = tensors[: len(variables)], tensors[len(variables) :]
+        values, inputs = tensors[order]
         cells = {
             id(each.handle): Cell(value) for each, value in zip(variables, values, strict=True)
         }
@@ -176,9 +178,7 @@ def _without_state(traced: Any, variables: list[Any]) -> tuple[Any, list[Any]]:
                 results.append(cell.value)
         return results
 
-    specs = [tf.TensorSpec(variable.shape, variable.dtype) for variable in variables]
-    specs += traced.structured_input_signature[0]
-    return tf.function(pure, autograph=False).get_concrete_function(*specs), assigned
+    return tf.function(pure, autograph=False).get_concrete_function(*arguments[order]), assigned
 
 
 def _constant(captured: Any) -> Any:

@@ -10,6 +10,8 @@ from typing import Any, TypeAlias
 
 import tensorflow as tf
 
+import disc
+
 Tensor: TypeAlias = Any
 
 Extent: TypeAlias = Any
@@ -121,6 +123,8 @@ def reduce_window(
     padding: Sequence[tuple[Extent, Extent]],
     shape: Any,
 ) -> Tensor:
+    if x.dtype.is_complex:
+        raise disc.Error("a cumulative sum or product of complex numbers needs static shapes")
     element = {"float": "f", "bfloat": "bf", "int": "i", "uint": "ui"}[
         x.dtype.name.rstrip("0123456789")
     ] + str(8 * x.dtype.size)

@@ -8,6 +8,7 @@ import operator
 from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
+import numpy as np
 import tensorflow as tf
 
 import disc
@@ -18,6 +19,9 @@ Op: TypeAlias = Any
 Rule: TypeAlias = Callable[[Op], Any]
 
 RULES: dict[str, Rule] = {}
+
+_LARGEST = 2**31 - 1
+"""Extents are of int32, as `tf.shape` gives them."""
 
 
 def _rule(*names: str) -> Callable[[Rule], Rule]:
@@ -37,12 +41,12 @@ def _constant(op: Op, index: int) -> Any:
 
 def _scalar(tensor: Tensor) -> Extent:
     value = tf.get_static_value(tensor)
-    return tf.cast(tensor, tf.int32) if value is None else int(value)
+    return tf.cast(tensor, tf.int32) if value is None else int(np.clip(value, -_LARGEST, _LARGEST))
 
 
 def _entries(vector: Tensor) -> list[Extent]:
     if (values := tf.get_static_value(vector)) is not None:
-        return list(values.tolist())
+        return list(values.clip(-_LARGEST, _LARGEST).tolist())
     scalars = vector.op.inputs if vector.op.type == "Pack" else tf.unstack(vector)
     return [_scalar(scalar) for scalar in scalars]
 
@@ -171,9 +175,14 @@ def slice_along(x: Tensor, axis: int, start: Extent, size: Extent) -> Tensor:
 
 @_rule("Slice")
 def _slice(op: Op) -> Tensor:
-    x, starts, sizes = op.inputs
-    axes = zip(_entries(starts), _entries(sizes), extents_of(x), strict=True)
-    return hlo.slice_of(x, [(at, _choose(size < 0, end, at + size), 1) for at, size, end in axes])
+    x, starts, sizes = op.inputs[0], _entries(op.inputs[1]), _entries(op.inputs[2])
+    for axis, (start, size, extent) in enumerate(zip(starts, sizes, extents_of(x), strict=True)):
+        size = _choose(size < 0, extent - start, size)
+        if isinstance(start, int):
+            # HLO checks the size of a slice, but clamps its start.
+            x = slice_along(x, axis, 0, start + size)
+        x = slice_along(x, axis, start, size)
+    return x
 
 
 def _split(x: Tensor, axis: int, sizes: list[Extent]) -> list[Tensor]:
@@ -239,6 +248,10 @@ def _strided_slice(op: Op) -> Tensor:
             kept.append(None)
         elif marked("shrink_axis", entry):
             index = _choose(begin < 0, begin + extents[axis], begin)
+            if isinstance(begin, int):
+                # A slice between the index and the end that it counts from checks its range.
+                start, size = (index, -begin) if begin < 0 else (0, begin + 1)
+                x, index = slice_along(x, axis, start, size), max(begin, 0)
             ranges[axis] = (index, index + 1, 1)
             axis += 1
         else:
@@ -299,6 +312,31 @@ def _pool(op: Op) -> Tensor:
     # The padding does not count towards a mean.
     ones = hlo.broadcast(tf.ones([], x.dtype), extents_of(x), [])
     return pool(x, "add", 0) / pool(ones, "add", 0)
+
+
+@_rule("ResizeBilinear", "ResizeNearestNeighbor")
+def _resize(op: Op) -> Tensor:
+    x = tf.cast(op.inputs[0], op.outputs[0].dtype)
+    corners, centred = op.get_attr("align_corners"), op.get_attr("half_pixel_centers")
+    for axis, size in enumerate(_entries(op.inputs[1]), 1):
+        extent = extents_of(x)[axis]
+        steps = (extent - 1, _max(size - 1, 1)) if corners else (extent, size)
+        scale = tf.cast(steps[0], tf.float32) / tf.cast(steps[1], tf.float32)
+        position = (hlo.iota([size], 0, tf.float32) + 0.5 * centred) * scale
+        if op.type == "ResizeNearestNeighbor":
+            x = _sample(x, axis, position + 0.5 * corners)
+            continue
+        position -= 0.5 * centred
+        low, high = _sample(x, axis, position), _sample(x, axis, tf.math.ceil(position))
+        x = low + (high - low) * hlo.broadcast(
+            position - tf.floor(position), extents_of(low), [axis]
+        )
+    return x
+
+
+def _sample(x: Tensor, axis: int, positions: Tensor) -> Tensor:
+    """HLO's gather clamps the positions."""
+    return tf.gather(x, tf.cast(positions, tf.int32), axis=axis)
 
 
 @_rule("DepthwiseConv2dNative")
