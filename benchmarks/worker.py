@@ -112,6 +112,7 @@ def start_workers(engines: list[str], cores: list[int]) -> Iterator[list[Worker]
     os.sched_setaffinity(0, cores)
     # Without these, glibc returns each large temporary to the kernel, and page faults dominate.
     os.environ.update(MALLOC_MMAP_MAX_="0", MALLOC_TRIM_THRESHOLD_=str(1 << 36))
+    os.environ.update(DISC_CACHE_MB="0")
     os.environ.update(JAX_PLATFORMS="cpu", OMP_NUM_THREADS=str(len(cores)))
     for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
         os.environ.pop(name, None)

@@ -1,5 +1,8 @@
 include(${CMAKE_CURRENT_LIST_DIR}/../cmake/DiscCompiler.cmake)
 
+# CTest reads this first, so no test of the project uses the user's compile cache.
+file(WRITE ${PROJECT_BINARY_DIR}/CTestCustom.cmake "set(ENV{DISC_CACHE_MB} 0)\n")
+
 add_subdirectory(plugins/Inputs)
 add_subdirectory(drivers)
 add_subdirectory(numeric)

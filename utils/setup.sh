@@ -3,6 +3,8 @@
 
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
+# The project's own compilations stay out of the user's cache.
+export DISC_CACHE_MB=0
 
 # install_packages PACKAGE...: installs those of the Debian packages that are missing.
 install_packages() {

@@ -1,18 +1,16 @@
-"""Compilation, in a subprocess so that DISC's LLVM never meets a framework's."""
+"""Compilation: from a program and options to a loaded model."""
 
 import os
-import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, overload
 
+from disc import _cache, _compiler
 from disc._frameworks import find_adapter
 from disc._model import Model, StrPath, Weights
 from disc._native import Artifact, Error
 from disc._options import check_load_options, check_path, check_text, check_texts
-
-_COMPILER = Path(__file__).parent / "bin" / "disc-compile"
 
 
 @overload
@@ -26,6 +24,8 @@ def compile(
     threads: int | None = None,
     entry: str | None = None,
     dump_dir: StrPath | None = None,
+    cache: bool = True,
+    keep_weights: bool = False,
 ) -> Model: ...
 @overload
 def compile(source: object, target: str | Sequence[str] | None = None, **options: Any) -> Any: ...
@@ -44,7 +44,8 @@ def compile(source: Any, target: str | Sequence[str] | None = None, **options: A
     `weights` are the entry's leading arguments, in the order of `weight_names`. Those default to
     the keys of a mapping or the indices of a sequence, and must be given for a safetensors file.
     IR of a stage already names its weights: with `weight_names=()` they are bound by those names.
-    `dump_dir` receives the IR after each stage.
+    `keep_weights` is as for `load`. `dump_dir` receives the IR after each stage. With `cache=False`
+    the compile cache is neither read nor written.
     """
     if target is not None:
         options["target"] = target
@@ -63,6 +64,8 @@ def _compile_program(
     threads: int | None = None,
     entry: str | None = None,
     dump_dir: StrPath | None = None,
+    cache: bool = True,
+    keep_weights: bool = False,
 ) -> Model:
     if not isinstance(source, bytes | bytearray):
         check_path("source", source)
@@ -77,11 +80,16 @@ def _compile_program(
         flags.append(f"--entry={entry}")
     if dump_dir is not None:
         check_path("dump_dir", dump_dir)
-        flags.append(f"--dump-dir={os.fspath(dump_dir)}")
-    with tempfile.TemporaryDirectory(prefix="disc-") as folder:
-        artifact = Path(folder, "model.disc")
-        _run_compiler([_as_file(source, Path(folder)), *flags, "-o", artifact])
-        return Model(Artifact(artifact), device, weights, threads, may_lack_device=device == "auto")
+        flags.append(f"--dump-dir={Path(dump_dir).absolute()}")
+    artifact = _make_artifact(_read_source(source), flags, cache and dump_dir is None)
+    return Model(
+        artifact,
+        device,
+        weights,
+        threads,
+        may_lack_device=device == "auto",
+        keep_weights=keep_weights,
+    )
 
 
 def _list_targets(target: str | Sequence[str] | None) -> Sequence[str]:
@@ -104,23 +112,24 @@ def _default_names(weights: Weights | None) -> list[str]:
     return [str(index) for index in range(len(weights))]
 
 
-def _as_file(source: StrPath | bytes | bytearray, folder: Path) -> Path:
+def _read_source(source: StrPath | bytes | bytearray) -> Path | bytes:
     # Every program has a brace, and few paths do.
     if isinstance(source, str) and "{" in source and not os.path.isfile(source):
-        source = source.encode()
-    if isinstance(source, bytes | bytearray):
-        program = folder / "program.mlir"
-        program.write_bytes(source)
-        return program
-    return Path(source).absolute()
+        return source.encode()
+    return bytes(source) if isinstance(source, bytes | bytearray) else Path(source).absolute()
 
 
-def _run_compiler(arguments: Sequence[StrPath]) -> None:
-    try:
-        done = subprocess.run(
-            [_COMPILER, *arguments], capture_output=True, errors="replace", check=False
-        )
-    except OSError as error:
-        raise Error(f"cannot run {_COMPILER}: {error.strerror}") from error
-    if done.returncode != 0:
-        raise Error(done.stderr.strip() or f"disc-compile ended with status {done.returncode}")
+def _make_artifact(program: Path | bytes, flags: Sequence[str], cache: bool) -> Artifact:
+    _compiler.check_installed()
+    entry = _cache.find_entry(program, flags) if cache else None
+    if entry and (artifact := entry.load()):
+        return artifact
+    with tempfile.TemporaryDirectory(prefix="disc-") as name:
+        folder = Path(name).absolute()
+        if isinstance(program, bytes):
+            (folder / "program.mlir").write_bytes(program)
+            program = Path("program.mlir")
+        _compiler.run([str(program), *flags, "-o", "model.disc"], folder)
+        if entry:
+            entry.store(folder / "model.disc")
+        return Artifact(folder / "model.disc")

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
+from disc._bound_weights import KeptWeights, open_weights, remember_weights
 from disc._native import Artifact, Context, Error
 from disc._options import check_load_options, check_path
 
@@ -27,7 +28,10 @@ class Parameter(NamedTuple):
 
 
 class Model(Context):
-    """A compiled model on a device. Call it on arrays, from any number of threads."""
+    """A compiled model on a device. Call it on arrays, from any number of threads.
+
+    It pickles with its weights, and is loaded anew with the same `device` and `threads` options.
+    """
 
     def __init__(
         self,
@@ -37,13 +41,32 @@ class Model(Context):
         threads: int | None,
         *,
         may_lack_device: bool = False,
+        keep_weights: bool = False,
     ) -> None:
         self._artifact = artifact
         if isinstance(weights, str | os.PathLike):
             arrays, path = {}, weights
         else:
             arrays, path = self._by_name(weights), None
+        self._placement = device, threads, may_lack_device
+        self._bound = remember_weights(arrays, path, keep_weights)
         super().__init__(artifact, device, threads or 0, arrays, path, may_lack_device)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_artifact": self._artifact.contents(), "_bound": self._bound.get()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        device, threads, may_lack_device = self._placement
+        with tempfile.NamedTemporaryFile(prefix="disc-") as file:
+            file.write(state["_artifact"])
+            file.flush()
+            artifact = Artifact(file.name)
+        with open_weights(state["_bound"]) as weights:
+            Model.__init__(
+                self, artifact, device, weights, threads, may_lack_device=may_lack_device
+            )
+        self._bound = KeptWeights(state["_bound"])
 
     def _by_name(
         self, arrays: Mapping[str, ArrayLike] | Sequence[ArrayLike] | None
@@ -103,13 +126,15 @@ def load(
     *,
     weights: Weights | None = None,
     threads: int | None = None,
+    keep_weights: bool = False,
 ) -> Model:
     """Loads a `.disc` file. It holds native code, so trust it as you would a library.
 
     `device` is such as "cpu" or "cuda:1", or "auto" for the best that can run the model. `weights`
     gives the values of the arguments that were declared as weights. They are not needed afterwards.
-    `threads` defaults to one per usable core.
+    `threads` defaults to one per usable core. With `keep_weights` the model keeps a copy of the
+    arrays in `weights`, without which it cannot be pickled.
     """
     check_path("path", path)
     check_load_options(device, weights, threads)
-    return Model(Artifact(path), device, weights, threads)
+    return Model(Artifact(path), device, weights, threads, keep_weights=keep_weights)

@@ -1,0 +1,4 @@
+import os
+
+# No test, and no process that one starts, uses the user's compile cache.
+os.environ["DISC_CACHE_MB"] = "0"
