@@ -146,6 +146,10 @@ LogicalResult Compilation::start() {
 }
 
 LogicalResult Compilation::runStage(Stage stage, const ChosenTarget *chosen) {
+  instruments.announce(llvm::formatv(
+      "stage {0} of {1}, '{2}'{3}", llvm::to_underlying(stage) + 1,
+      llvm::range_size(getStages()), getName(stage),
+      chosen ? ", for " + chosen->getName() : ""));
   if (failed(stage == Stage::Entry
                  ? start()
                  : runPasses(stage, chosen ? chosen->target.get() : nullptr)))
@@ -188,6 +192,7 @@ Compilation::finish(const ChosenTarget &chosen) {
     compiled.kernelBinary = binary.str();
   compiled.calls = op->getAttrOfType<ArrayAttr>(disc_ral::kCallsAttrName);
 
+  instruments.announce("host code for " + chosen.getName());
   TimingScope timing = instruments.timing.nest("host object");
   FailureOr<std::string> code =
       disc_ral::compileObject(module, compiled.hostMachine,

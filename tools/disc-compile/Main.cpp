@@ -3,6 +3,7 @@
 // from there.
 
 #include "Diagnostics.h"
+#include "StatusLine.h"
 #include "disc-ral/Target/Files.h"
 #include "disc-ral/Target/Object.h"
 #include "disc/Plugins/Compiler.h"
@@ -71,6 +72,11 @@ struct Flags {
   cl::opt<bool> emitBytecode{"emit-bytecode",
                              cl::desc("Write that IR as bytecode, not as text"),
                              cl::cat(category)};
+  cl::opt<int> statusFd{
+      "status-fd",
+      cl::desc("Where a long compilation shows its progress, if that is a "
+               "terminal; by default 2, and -1 for nowhere"),
+      cl::value_desc("descriptor"), cl::init(2), cl::cat(category)};
   // This is for --help: plugins are loaded before the flags are parsed.
   cl::list<std::string> plugins{
       "load-pass-plugin", cl::desc("A plugin to load before those installed"),
@@ -137,6 +143,8 @@ static LogicalResult parseFlags(ArrayRef<char *> arguments, Flags &flags) {
       })) {
     registerAllPasses();
     disc::registerPasses();
+    // The IR would run into the status line.
+    flags.statusFd = -1;
   }
   addUpstreamFlags(flags);
   std::string problem;
@@ -177,11 +185,17 @@ static LogicalResult compileFile(const Flags &flags) {
   std::optional<disc_ral::ObjectNames> object;
   if (failed(report(getObjectNames(flags).moveInto(object))))
     return failure();
+  disc::StatusLine status(flags.statusFd);
+  // Whatever writes to standard input may be using the terminal.
+  if (flags.input != "-")
+    status.show("reading");
   std::string problem;
   std::unique_ptr<llvm::MemoryBuffer> file =
       openInputFile(flags.input, &problem);
-  if (!file)
+  if (!file) {
+    status.close();
     return fail(problem);
+  }
   llvm::SourceMgr sources;
   sources.AddNewSourceBuffer(std::move(file), SMLoc());
 
@@ -190,26 +204,31 @@ static LogicalResult compileFile(const Flags &flags) {
   MLIRContext context(registry);
   context.printOpOnDiagnostic(false);
   ScopedDiagnosticHandler handler(&context, [&](Diagnostic &diagnostic) {
+    status.close();
     disc::printDiagnostic(diagnostic, sources);
   });
 
   DefaultTimingManager timers;
   applyDefaultTimingManagerCLOptions(timers);
   disc::Instruments instruments{timers.getRootScope(),
-                                applyPassManagerCLOptions};
+                                applyPassManagerCLOptions,
+                                [&](const Twine &step) { status.show(step); }};
 
+  status.show("parsing");
   TimingScope parsing = instruments.timing.nest("parsing");
   OwningOpRef<ModuleOp> program = hlo::parseProgram(sources, &context);
   parsing.stop();
   if (!program)
     return failure();
-  if (flags.stopsEarly())
-    return failure(
-        failed(disc::compileToStage(*program, flags.compileTo,
-                                    flags.getOptions(), instruments)) ||
-        failed(writeStage(*program, flags)));
+  if (flags.stopsEarly()) {
+    LogicalResult result = disc::compileToStage(
+        *program, flags.compileTo, flags.getOptions(), instruments);
+    status.close();
+    return failure(failed(result) || failed(writeStage(*program, flags)));
+  }
   FailureOr<disc_ral::Artifact> artifact =
       disc::compile(std::move(program), flags.getOptions(), instruments);
+  status.close();
   if (failed(artifact))
     return failure();
   TimingScope writing = instruments.timing.nest("linking and writing");

@@ -3,6 +3,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Signals.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace mlir::disc_ral {
@@ -46,6 +47,7 @@ rewriteInFile(StringRef contents,
           llvm::sys::fs::createTemporaryFile("disc", "tmp", path))
     return llvm::createFileError("a temporary file", code);
   llvm::FileRemover remover(path);
+  llvm::sys::RemoveFileOnSignal(path);
   if (llvm::Error error =
           writeFile(path, [&](raw_ostream &os) { os << contents; }))
     return error;

@@ -16,6 +16,8 @@ struct Instruments {
   std::function<LogicalResult(PassManager &)> configure = [](PassManager &) {
     return success();
   };
+  /// Is told of each step as it begins, in words for the user.
+  std::function<void(const Twine &step)> announce = [](const Twine &) {};
 };
 
 /// Compiles `program` for each target, whose backends must be loaded. If it is
