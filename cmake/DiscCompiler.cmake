@@ -4,6 +4,7 @@
 set(MLIR_DIR /usr/lib/llvm-22/lib/cmake/mlir CACHE PATH "MLIR's CMake package")
 find_package(MLIR REQUIRED CONFIG)
 include(${LLVM_CMAKE_DIR}/TableGen.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/DiscInstall.cmake)
 
 if(NOT TARGET DiscMlir)
   add_library(DiscMlir INTERFACE)

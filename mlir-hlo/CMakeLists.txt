@@ -48,5 +48,9 @@ add_subdirectory(include/mlir-hlo/Linalg)
 add_subdirectory(lib/Linalg)
 
 add_subdirectory(tools)
-add_subdirectory(test)
-add_subdirectory(unittests)
+
+option(MLIR_HLO_TESTS "Build the tests of mlir-hlo" ON)
+if(MLIR_HLO_TESTS)
+  add_subdirectory(test)
+  add_subdirectory(unittests)
+endif()

@@ -10,6 +10,9 @@ disc_add_compiler_library(DiscPlugins
   lib/Registration.cpp
   lib/SelectEntry.cpp)
 target_link_libraries(DiscPlugins PUBLIC DiscRal)
+foreach(library MlirHlo DiscRal DiscPlugins)
+  disc_install(${library} compiler lib)
+endforeach()
 target_include_directories(DiscPlugins PRIVATE ${PROJECT_SOURCE_DIR}/runtime/include)
 
 add_subdirectory(include/disc/Plugins)

@@ -4,14 +4,18 @@ set(venv_python ${PROJECT_BINARY_DIR}/venv/bin/python)
 if(NOT Python_EXECUTABLE AND EXISTS ${venv_python})
   set(Python_EXECUTABLE ${venv_python})
 endif()
-find_package(Python 3.10 COMPONENTS Interpreter Development.Module NumPy)
+find_package(Python 3.11 COMPONENTS Interpreter Development.Module NumPy)
 if(Python_FOUND)
   execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
     OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
   find_package(nanobind CONFIG QUIET)
 endif()
 if(NOT nanobind_FOUND)
-  message(STATUS "Skipping the Python package: it needs Python's headers, NumPy and nanobind")
+  set(problem "the Python package needs Python's headers, NumPy and nanobind")
+  if(SKBUILD)
+    message(FATAL_ERROR "Cannot build a wheel: ${problem}")
+  endif()
+  message(STATUS "Skipping Python: ${problem}")
   return()
 endif()
 
@@ -23,6 +27,12 @@ set_target_properties(disc_python PROPERTIES
   OUTPUT_NAME _native
   LIBRARY_OUTPUT_DIRECTORY ${package}
   DISC_PYTHON_EXECUTABLE ${Python_EXECUTABLE})
+
+# In a wheel, the package's folder is the prefix of the install.
+if(SKBUILD)
+  disc_install(disc_python python .)
+  return()
+endif()
 
 # The package's sources are linked, so an edit needs no build. The tools are in bin/, as in a wheel.
 file(GLOB old_entries ${package}/*)

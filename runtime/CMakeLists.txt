@@ -13,6 +13,7 @@ option(DISC_RUNTIME_LIBRARIES "Build the libraries for FFTs and linear algebra" 
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+include(${CMAKE_CURRENT_LIST_DIR}/../cmake/DiscInstall.cmake)
 find_package(Threads REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
 
@@ -53,6 +54,8 @@ add_library(disc_runtime SHARED lib/Api.cpp)
 target_include_directories(disc_runtime PUBLIC include)
 target_link_libraries(disc_runtime PRIVATE DiscRuntimeCore)
 target_link_options(disc_runtime PRIVATE ${export_c_symbols})
+disc_install(disc_runtime runtime lib)
+install(DIRECTORY include/disc DESTINATION include COMPONENT development)
 
 # Adds a module that the runtime loads as disc/KIND/NAME.so.
 function(disc_add_module target kind name)
@@ -62,6 +65,7 @@ function(disc_add_module target kind name)
   set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
     LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/disc/${kind})
   add_dependencies(disc_runtime ${target})
+  disc_install(${target} runtime lib/disc/${kind})
 endfunction()
 
 # Adds the driver of the device `name`, where the runtime looks for it.

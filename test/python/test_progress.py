@@ -34,6 +34,7 @@ class Compilation:
         )
         os.close(follower)
         self.output = os.read(self.terminal, 4096)
+        assert self.output.endswith(b" s, reading")
 
     def finish(self):
         # The terminal gives an error once nothing has it open.
@@ -61,7 +62,6 @@ def test_shows_each_stage_and_leaves_nothing(command, tmp_path):
     compilation.program.write_text(programs.ADD)
     status, output = compilation.finish()
     assert status == 0
-    assert " s, reading" in output
     assert "stage 3 of 9, 'fused', for cpu:" in output
     assert render(output) == [""]
 
