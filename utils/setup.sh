@@ -32,6 +32,12 @@ install_python_packages() {
     sed -nu '/^Installing\|^Successfully installed/p'
 }
 
+# install_frameworks VENV FILE: the same, by uv. PyPI's PyTorch is 5 GB, which uv unpacks in parallel.
+install_frameworks() {
+  install_python_packages "$1" <(echo uv==0.14.0)
+  "$1/bin/uv" pip install --quiet --python "$1/bin/python" -r "$2"
+}
+
 # Debian's lavapipe cuts long loops short, so the Vulkan driver refuses it.
 install_lavapipe() {
   if [[ -d build/lavapipe/share/vulkan ]]; then
