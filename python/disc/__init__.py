@@ -4,7 +4,7 @@
 >>> y = model(a, b)
 """
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 from disc import _frameworks
 from disc._compile import compile
@@ -25,10 +25,16 @@ __all__ = [
     "upload",
 ]
 
+if TYPE_CHECKING:
+    from disc import jax as jax
+    from disc import tensorflow as tensorflow
+    from disc import torch as torch
+    from disc.torch import explain as explain
+else:
 
-def __getattr__(name: str) -> Any:
-    if name in _frameworks.ADAPTERS:
-        return _frameworks.import_adapter(name)
-    if name == "explain":
-        return _frameworks.import_adapter("torch").explain
-    raise AttributeError(f"module 'disc' has no attribute '{name}'")
+    def __getattr__(name: str) -> object:
+        if name in _frameworks.ADAPTERS:
+            return _frameworks.import_adapter(name)
+        if name == "explain":
+            return _frameworks.import_adapter("torch").explain
+        raise AttributeError(f"module 'disc' has no attribute '{name}'")
