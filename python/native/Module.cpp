@@ -4,6 +4,7 @@
 #include "Tensor.h"
 #include "support/Handles.h"
 
+#include <algorithm>
 #include <array>
 #include <memory_resource>
 #include <nanobind/stl/filesystem.h>
@@ -35,7 +36,7 @@ struct Outputs : std::pmr::vector<disc_tensor> {
       disc_output_release(output.owner);
   }
 
-  nb::object toPython(nb::object (*adopt)(disc_tensor &)) {
+  nb::object toPython(const auto &adopt) {
     if (size() == 1)
       return adopt(front());
     nb::list arrays;
@@ -43,6 +44,36 @@ struct Outputs : std::pmr::vector<disc_tensor> {
       arrays.append(adopt(output));
     return nb::tuple(arrays);
   }
+};
+
+/// The inputs of one call, and what they say of its results.
+struct Inputs {
+  Inputs(size_t count, std::pmr::memory_resource *memory)
+      : tensors(count, memory), arrays(count, memory), streams(memory) {}
+
+  void set(size_t index, nb::handle value, const disc_parameter &parameter) {
+    Argument argument = viewAsTensor(value, parameter, "input", index);
+    tensors[index] = argument.tensor;
+    arrays[index] = std::move(argument.array);
+    if (argument.kind && !kind) {
+      kind = argument.kind;
+      leader = value;
+      isLeaderOnDevice = argument.device.has_value();
+    }
+    if (argument.device && argument.tensor.device) {
+      void *stream = argument.kind->getStream(*argument.device);
+      if (std::ranges::count(streams, stream) == 0)
+        streams.push_back(stream);
+    }
+  }
+
+  std::pmr::vector<disc_tensor> tensors;
+  std::pmr::vector<nb::object> arrays;
+  std::pmr::vector<void *> streams;
+  /// The first input from another library than NumPy, if there is one.
+  nb::handle leader;
+  const Kind *kind = nullptr;
+  bool isLeaderOnDevice = false;
 };
 
 class Context {
@@ -60,9 +91,9 @@ public:
       nb::object value = values.attr("pop")(weight.name, nb::none());
       if (value.is_none())
         continue;
-      auto [tensor, array] = viewAsTensor(value, weight, "weight", index);
-      weights.push_back({weight.name, tensor});
-      arrays.push_back(std::move(array));
+      Argument argument = viewAsTensor(value, weight, "weight", index);
+      weights.push_back({weight.name, argument.tensor});
+      arrays.push_back(std::move(argument.array));
     }
     try {
       nb::gil_scoped_release unlocked;
@@ -87,25 +118,28 @@ public:
     // The lists of a usual call fit on the stack.
     std::array<std::byte, 1024> stack;
     std::pmr::monotonic_buffer_resource memory(stack.data(), stack.size());
-    std::pmr::vector<nb::object> arrays(values.size(), &memory);
-    std::pmr::vector<disc_tensor> inputs(values.size(), &memory);
+    Inputs inputs(values.size(), &memory);
     Outputs outputs(model.output_count, &memory);
     // With a wrong count the inputs stay blank, and the runtime reports it.
-    if (inputs.size() == model.input_count)
-      for (size_t index = 0; index < inputs.size(); ++index) {
-        auto [tensor, array] =
-            viewAsTensor(values[index], model.inputs[index], "input", index);
-        inputs[index] = tensor;
-        arrays[index] = std::move(array);
-      }
+    if (values.size() == model.input_count)
+      for (size_t index = 0; index < model.input_count; ++index)
+        inputs.set(index, values[index], model.inputs[index]);
     {
       nb::gil_scoped_release unlocked;
-      disc_call_options options{.outputs_on_device = kOutputsOnDevice};
-      throwIfFailed(disc_context_call_with(handle.get(), &options,
-                                           inputs.data(), inputs.size(),
-                                           outputs.data(), outputs.size()));
+      disc_call_options options{.outputs_on_device =
+                                    kOutputsOnDevice || inputs.isLeaderOnDevice,
+                                .stream_count = inputs.streams.size(),
+                                .streams = inputs.streams.data()};
+      throwIfFailed(disc_context_call_with(
+          handle.get(), &options, inputs.tensors.data(), inputs.tensors.size(),
+          outputs.data(), outputs.size()));
     }
-    return outputs.toPython(kOutputsOnDevice ? adoptDeviceOutput : adoptOutput);
+    return outputs.toPython([&](disc_tensor &output) {
+      if (kOutputsOnDevice)
+        return adoptTensor(output);
+      return inputs.kind ? inputs.kind->adopt(output, inputs.leader)
+                         : adoptOutput(output);
+    });
   }
 
   /// With no device, this describes the first target.

@@ -2,22 +2,45 @@
 
 #include "support/Handles.h"
 
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <span>
 #include <utility>
 
 namespace disc::python {
 namespace {
-/// Owns a tensor from the runtime, until its `owner` is set to null.
-struct Tensor : disc_tensor {
-  Tensor() : disc_tensor{} {}
-  explicit Tensor(disc_tensor &output) : disc_tensor(output) {
-    output.owner = nullptr;
+struct Release {
+  void operator()(disc_output *owner) const {
+    (isLent ? disc_output_release_when_idle : disc_output_release)(owner);
   }
-  Tensor(Tensor &&other) noexcept : Tensor(static_cast<disc_tensor &>(other)) {}
-  ~Tensor() { disc_output_release(owner); }
+
+  /// Whether another library has had the memory, and may have queued work on
+  /// it.
+  bool isLent;
+};
+
+struct Tensor : disc_tensor {
+  /// Takes over `output.owner`, and sets that to null.
+  explicit Tensor(disc_tensor &output)
+      : disc_tensor(output),
+        shared(std::exchange(output.owner, nullptr), Release{false}) {}
+
+  /// In a result for another library, `device` is null for host memory.
+  const char *getDevice() const { return device ? device : "cpu:0"; }
+
+  std::shared_ptr<disc_output> lend() const {
+    std::get_deleter<Release>(shared)->isLent = true;
+    return shared;
+  }
+
+  std::shared_ptr<disc_output> shared;
 };
 } // namespace
+
+std::shared_ptr<disc_output> shareOwner(disc_tensor &output) {
+  return Tensor(output).lend();
+}
 
 const disc_tensor *getDeviceTensor(nb::handle value) {
   // One from `Tensor.__new__` has never been constructed.
@@ -26,25 +49,14 @@ const disc_tensor *getDeviceTensor(nb::handle value) {
              : nullptr;
 }
 
-nb::object adoptDeviceOutput(disc_tensor &output) {
-  return nb::cast(Tensor(output));
-}
+nb::object adoptTensor(disc_tensor &output) { return nb::cast(Tensor(output)); }
 
 static Tensor upload(nb::handle value, const std::string &device) {
   Argument source = viewAsTensor(value);
-  Tensor result;
+  disc_tensor result{};
   nb::gil_scoped_release unlocked;
   throwIfFailed(disc_tensor_upload(&source.tensor, device.c_str(), &result));
-  return result;
-}
-
-static nb::object download(const Tensor &tensor) {
-  Tensor result;
-  {
-    nb::gil_scoped_release unlocked;
-    throwIfFailed(disc_tensor_download(&tensor, &result));
-  }
-  return adoptOutput(result);
+  return Tensor(result);
 }
 
 static nb::tuple getShape(const Tensor &tensor) {
@@ -59,7 +71,27 @@ static nb::object convertToArray(const Tensor &tensor, nb::handle dtype,
                                  nb::handle copy) {
   if (copy.is(Py_False))
     throw nb::value_error("a disc.Tensor becomes an array only by a copy");
-  return download(tensor);
+  return copyToArray(tensor);
+}
+
+static std::pair<int, int> getDlpackDevice(const Tensor &tensor) {
+  auto [type, ordinal] = dlpack::getDevice(tensor.device);
+  return {type, ordinal};
+}
+
+/// A tensor is complete once it exists, so no `stream` needs to wait for it.
+static nb::object exportDlpack(const Tensor &tensor, nb::handle stream,
+                               std::optional<std::pair<int, int>> maxVersion,
+                               std::optional<std::pair<int, int>> device,
+                               std::optional<bool> copy) {
+  if (copy.value_or(false) || (device && device != getDlpackDevice(tensor)))
+    throw nb::buffer_error("a disc.Tensor is exported only where it is, with "
+                           "no copy; numpy() makes one");
+  if (maxVersion && maxVersion->first >= 1)
+    return dlpack::makeCapsule(
+        dlpack::share<dlpack::ManagedTensor>(tensor, tensor.lend()));
+  return dlpack::makeCapsule(
+      dlpack::share<dlpack::LegacyManagedTensor>(tensor, tensor.lend()));
 }
 
 void bindTensor(nb::module_ &module) {
@@ -68,13 +100,19 @@ void bindTensor(nb::module_ &module) {
       .def_prop_ro("shape", getShape)
       .def_prop_ro("dtype",
                    [](const Tensor &self) { return getDtype(self.type); })
-      .def_prop_ro("device", [](const Tensor &self) { return self.device; })
-      .def("numpy", download, "Copies the elements to a new NumPy array.")
+      .def_prop_ro("device", &Tensor::getDevice)
+      .def(
+          "numpy", [](const Tensor &self) { return copyToArray(self); },
+          "Copies the elements to a new NumPy array.")
       .def("__array__", convertToArray, nb::arg("dtype") = nb::none(),
            nb::arg("copy") = nb::none())
+      .def("__dlpack__", exportDlpack, nb::kw_only(),
+           nb::arg("stream") = nb::none(), nb::arg("max_version") = nb::none(),
+           nb::arg("dl_device") = nb::none(), nb::arg("copy") = nb::none())
+      .def("__dlpack_device__", getDlpackDevice)
       .def("__repr__", [](const Tensor &self) {
         return nb::str("<disc.Tensor {} {} on {}>")
-            .format(getDtype(self.type), getShape(self), self.device);
+            .format(getDtype(self.type), getShape(self), self.getDevice());
       });
   module.def("upload", upload, nb::arg("array").none(), nb::arg("device"));
 }

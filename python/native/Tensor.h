@@ -12,8 +12,11 @@ void bindTensor(nb::module_ &module);
 /// Gives null unless `value` is a `disc.Tensor`.
 const disc_tensor *getDeviceTensor(nb::handle value);
 
+/// Takes over `output.owner` for other libraries to share, and sets it to null.
+std::shared_ptr<disc_output> shareOwner(disc_tensor &output);
+
 /// Makes a `disc.Tensor` that takes over `output.owner`, and sets that to null.
-nb::object adoptDeviceOutput(disc_tensor &output);
+nb::object adoptTensor(disc_tensor &output);
 
 } // namespace disc::python
 

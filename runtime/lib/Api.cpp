@@ -76,6 +76,22 @@ void disc_output_release(disc_output *owner) {
     SharedDevice::releaseOutput(owner);
 }
 
+void disc_output_release_when_idle(disc_output *owner) {
+  if (owner)
+    SharedDevice::releaseBusyOutput(owner);
+}
+
+static std::shared_ptr<SharedDevice> openDevice(const char *name) {
+  std::shared_ptr<SharedDevice> device = SharedDevice::findOpen(name);
+  if (!device)
+    useBestDevice(findDevices(DeviceRequest::parse(name)),
+                  [&](const FoundDevice &found) {
+                    device = SharedDevice::open(*found.driver, found.name,
+                                                /*threads=*/0);
+                  });
+  return device;
+}
+
 disc_status disc_tensor_upload(const disc_tensor *tensor, const char *device,
                                disc_tensor *result) {
   return guard([&] {
@@ -86,14 +102,7 @@ disc_status disc_tensor_upload(const disc_tensor *tensor, const char *device,
     if (tensor->device)
       throw Error(DISC_INVALID_ARGUMENT, "the tensor is on ", tensor->device,
                   ", and must be downloaded first");
-    std::shared_ptr<SharedDevice> target = SharedDevice::findOpen(device);
-    if (!target)
-      useBestDevice(findDevices(DeviceRequest::parse(device)),
-                    [&](const FoundDevice &found) {
-                      target = SharedDevice::open(*found.driver, found.name,
-                                                  /*threads=*/0);
-                    });
-    *result = target->transfer(*tensor);
+    *result = openDevice(device)->transfer(*tensor);
   });
 }
 
@@ -106,7 +115,12 @@ disc_status disc_tensor_download(const disc_tensor *tensor,
     if (!tensor->device)
       throw Error(DISC_INVALID_ARGUMENT,
                   "the tensor is already in host memory");
-    *result = tensor->owner->device->transfer(*tensor);
+    std::shared_ptr<SharedDevice> source =
+        tensor->owner ? tensor->owner->device : openDevice(tensor->device);
+    checkPlace(*tensor, *source);
+    if (isForeign(*tensor))
+      source->wait();
+    *result = source->transfer(*tensor);
   });
 }
 
@@ -187,6 +201,8 @@ disc_status disc_context_call_with(disc_context *context,
       requireNonNull(inputs, "inputs");
     if (outputCount != 0)
       requireNonNull(outputs, "outputs");
+    if (options && options->stream_count != 0)
+      requireNonNull(options->streams, "options->streams");
     context->call(options ? *options : disc_call_options{},
                   {inputs, inputCount}, {outputs, outputCount});
   });

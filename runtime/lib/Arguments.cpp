@@ -19,6 +19,10 @@ static std::string formatShape(std::span<const int64_t> dims, bool isPattern) {
   return concat("[", text, "]");
 }
 
+static Fault describeStrayData(const disc_tensor &tensor) {
+  return concat("data that the runtime did not put on ", tensor.device);
+}
+
 static Fault findFault(const disc_tensor &tensor) {
   if (!getTypeInfo(tensor.type))
     return concat("the unknown type ", static_cast<int>(tensor.type));
@@ -30,12 +34,12 @@ static Fault findFault(const disc_tensor &tensor) {
     return concat("the impossible shape ", formatShape(dims, false));
   if (*bytes != 0 && !tensor.data)
     return "null data";
-  if (!tensor.device)
+  if (!tensor.device || isForeign(tensor))
     return std::nullopt;
   const disc_output *owner = tensor.owner;
-  if (!owner || !owner->isOnDevice || owner->data != tensor.data ||
+  if (!owner->isOnDevice || owner->data != tensor.data ||
       owner->device->getName() != tensor.device)
-    return concat("data that the runtime did not put on ", tensor.device);
+    return describeStrayData(tensor);
   if (*bytes > owner->bytes)
     return concat("a shape of ", *bytes, " bytes, but only ", owner->bytes,
                   " on ", tensor.device);
@@ -67,22 +71,28 @@ static Fault findShapeMismatch(const disc_tensor &tensor,
   return std::nullopt;
 }
 
+static Fault findMisplacement(const disc_tensor &tensor, const Device &device) {
+  if (tensor.device && tensor.device != device.getName())
+    return concat("its data on ", tensor.device, ", but the model runs on ",
+                  device.getName());
+  if (isForeign(tensor) && !device.takesForeignMemory())
+    return describeStrayData(tensor);
+  return std::nullopt;
+}
+
 static Fault findMismatch(const disc_tensor &tensor,
                           const disc_parameter &parameter,
-                          std::string_view device) {
+                          const Device &device) {
   if (tensor.type != parameter.type)
     return concat("type ", getTypeInfo(tensor.type)->name,
                   ", but the model takes ", getTypeInfo(parameter.type)->name);
   if (Fault fault = findShapeMismatch(tensor, parameter))
     return fault;
-  if (tensor.device && tensor.device != device)
-    return concat("its data on ", tensor.device, ", but the model runs on ",
-                  device);
-  return std::nullopt;
+  return findMisplacement(tensor, device);
 }
 
 void checkArgument(const disc_tensor &tensor, const disc_parameter &parameter,
-                   std::string_view device, const char *role, size_t index) {
+                   const Device &device, const char *role, size_t index) {
   Fault fault = findFault(tensor);
   if (!fault)
     fault = findMismatch(tensor, parameter, device);
@@ -94,6 +104,11 @@ void checkArgument(const disc_tensor &tensor, const disc_parameter &parameter,
 
 void checkTensor(const disc_tensor &tensor) {
   if (Fault fault = findFault(tensor))
+    throw Error(DISC_INVALID_ARGUMENT, "the tensor has ", *fault);
+}
+
+void checkPlace(const disc_tensor &tensor, const Device &device) {
+  if (Fault fault = findMisplacement(tensor, device))
     throw Error(DISC_INVALID_ARGUMENT, "the tensor has ", *fault);
 }
 

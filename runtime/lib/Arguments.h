@@ -5,17 +5,25 @@
 
 #include "disc/runtime.h"
 
-#include <string_view>
-
 namespace disc {
+
+class Device;
+
+/// Whether `tensor` is in device memory that another library allocated.
+inline bool isForeign(const disc_tensor &tensor) {
+  return tensor.device && !tensor.owner;
+}
 
 /// Throws unless `tensor` can be passed for `parameter` of a model on `device`.
 /// The message calls it by `role` ("input" or "weight"), `index` and its name.
 void checkArgument(const disc_tensor &tensor, const disc_parameter &parameter,
-                   std::string_view device, const char *role, size_t index);
+                   const Device &device, const char *role, size_t index);
 
 /// Throws unless `tensor` is well formed.
 void checkTensor(const disc_tensor &tensor);
+
+/// Throws unless `device` can read `tensor`, which is well formed.
+void checkPlace(const disc_tensor &tensor, const Device &device);
 
 } // namespace disc
 

@@ -15,6 +15,8 @@ void CallFrame::call(disc_ral_entry entry, const disc_call_options &options,
                      std::span<const disc_tensor> inputs,
                      std::span<disc_tensor> outputs) {
   areOutputsOnDevice = options.outputs_on_device != 0;
+  for (void *foreign : std::span(options.streams, options.stream_count))
+    stream.follow(foreign);
   try {
     run(entry, arguments.split(inputs));
     checkAllSent();

@@ -115,8 +115,9 @@ void Context::placeConstants() {
 
 void Context::prepareWeights(const disc_context_options &options) {
   const disc_artifact_info &model = artifact->getInfo();
-  Weights weights({model.weights, model.weight_count}, options,
-                  device->getName());
+  Weights weights({model.weights, model.weight_count}, options, *device);
+  if (std::ranges::any_of(weights.getValues(), isForeign))
+    device->wait();
   if (initializer)
     resources.weights = InitFrame(resources, lastingMemory)
                             .prepare(initializer, weights.getValues());
@@ -161,8 +162,7 @@ void Context::call(const disc_call_options &options,
                 pluralize(model.output_count, "output"), ", but was asked for ",
                 outputs.size());
   for (size_t index = 0; index < inputs.size(); ++index)
-    checkArgument(inputs[index], model.inputs[index], device->getName(),
-                  "input", index);
+    checkArgument(inputs[index], model.inputs[index], *device, "input", index);
   FrameLease(*this)->call(entry, options, inputs, outputs);
 }
 

@@ -60,6 +60,13 @@ void Stream::launch(const Kernels &kernels, const disc_ral_launch &launch) {
     device.check(device.driver.launch(handle, kernels.handle, &launch));
 }
 
+void Stream::follow(void *foreign) {
+  if (!device.takesForeignMemory())
+    throw Error(DISC_INVALID_ARGUMENT, device.name,
+                " cannot follow a stream of the caller's");
+  device.check(device.driver.follow(handle, foreign));
+}
+
 void Stream::runOnHost(disc_host_task task, void *data, int64_t items,
                        int64_t grain) {
   if (items <= 0)

@@ -6,6 +6,7 @@
 #include "disc/abi/driver.h"
 
 #include <algorithm>
+#include <cstddef>
 #include <string>
 
 namespace disc {
@@ -26,6 +27,11 @@ public:
 
   const std::string &getName() const { return name; }
   bool sharesHostMemory() const { return properties.shares_host_memory != 0; }
+  /// Whether other libraries can have memory and streams on it.
+  bool takesForeignMemory() const {
+    return driver.size > offsetof(disc_driver, wait_for_device) &&
+           driver.follow;
+  }
   int getThreads() const {
     return std::max(static_cast<int>(properties.threads), 1);
   }
@@ -34,6 +40,9 @@ public:
   void deallocate(void *memory, int64_t bytes) const noexcept {
     driver.deallocate(handle, memory, bytes);
   }
+
+  /// Waits for all streams. It needs `takesForeignMemory()`.
+  void wait() const { check(driver.wait_for_device(handle)); }
 
 private:
   friend class Kernels;
@@ -93,6 +102,8 @@ public:
   void copy(const Place &to, const Place &from, int64_t bytes);
   void launch(const Kernels &kernels, const disc_ral_launch &launch);
   void wait() { device.check(device.driver.wait(handle)); }
+  /// Puts later work after all that is now queued on a stream of the caller's.
+  void follow(void *foreign);
   /// Uses only this thread if the device has no CPU threads.
   void runOnHost(disc_host_task task, void *data, int64_t items, int64_t grain);
 

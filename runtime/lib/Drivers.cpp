@@ -42,7 +42,8 @@ std::vector<std::string> listDrivers() {
 static const disc_driver &loadDriver(const std::string &name) {
   return loadTable<disc_driver>(
       "drivers", name, DISC_DRIVER_SYMBOL, DISC_DRIVER_VERSION,
-      concat("there is no driver for the device '", name, "'"));
+      concat("there is no driver for the device '", name, "'"),
+      offsetof(disc_driver, follow));
 }
 
 static FoundDevice describe(const disc_driver &driver, DeviceName name) {

@@ -1,5 +1,6 @@
 #include "lib/Frame.h"
 
+#include "disc/abi/gpu.h"
 #include "support/Error.h"
 #include "support/Types.h"
 
@@ -62,21 +63,33 @@ void Frame::run(disc_ral_entry entry, std::span<const disc_tensor> arguments) {
     std::rethrow_exception(firstError);
 }
 
+/// Foreign memory need not end at a multiple of the alignment: an aligned read
+/// that starts in it stays in its page, and kernels ignore what lies beyond.
+static bool isReadInPlace(const disc_tensor &input, const Device &device) {
+  if (input.device && input.owner)
+    return true;
+  if (!input.device && !device.sharesHostMemory())
+    return false;
+  size_t alignment = input.device ? size_t{DISC_GPU_BUFFER_ALIGNMENT}
+                                  : getTypeInfo(input.type)->size;
+  return input.data &&
+         (reinterpret_cast<uintptr_t>(input.data) & (alignment - 1)) == 0;
+}
+
 void *Frame::recvInput(int64_t index, int64_t *dims) {
   checkIndex(index, inputs.size(), "input");
   const disc_tensor &input = inputs[index];
   std::copy_n(input.dims, input.rank, dims);
-  if (input.device)
-    return input.data;
-  size_t alignment = getTypeInfo(input.type)->size;
-  bool isAligned =
-      (reinterpret_cast<uintptr_t>(input.data) & (alignment - 1)) == 0;
-  if (resources.device->sharesHostMemory() && input.data && isAligned)
+  if (isReadInPlace(input, *resources.device))
     return input.data;
   int64_t bytes = getByteSize(input);
   void *handle = allocateInput(bytes);
-  uploads.push_back({handle, input.data});
-  stream.copy(Place::onDevice(handle), Place::onHost(input.data), bytes);
+  if (!input.device)
+    uploads.push_back({handle, input.data});
+  stream.copy(Place::onDevice(handle),
+              input.device ? Place::onDevice(input.data)
+                           : Place::onHost(input.data),
+              bytes);
   return handle;
 }
 

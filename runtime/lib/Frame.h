@@ -36,7 +36,7 @@ protected:
   /// Runs `entry` to its end, and throws the first error that it met.
   void run(disc_ral_entry entry, std::span<const disc_tensor> arguments);
 
-  /// Gives device memory for the copy of an input that is in host memory.
+  /// Gives device memory for the copy of an input that kernels cannot read.
   virtual void *allocateInput(int64_t bytes);
 
   /// Gives device memory that output `index` can take over, or null if it must

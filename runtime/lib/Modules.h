@@ -19,15 +19,17 @@ bool isModuleName(std::string_view name);
 void *openModule(const std::filesystem::path &path, const char *symbol,
                  const std::string &lack);
 
-/// Gives the table of functions that a module's `symbol` returns.
+/// Gives the table of functions that a module's `symbol` returns. An old module
+/// may have only the first `leastSize` bytes of it.
 template <typename Table>
 const Table &loadTable(const char *kind, const std::string &name,
                        const char *symbol, uint32_t version,
-                       const std::string &lack) {
+                       const std::string &lack,
+                       size_t leastSize = sizeof(Table)) {
   std::filesystem::path path = getModuleFolder(kind) / (name + ".so");
   const Table &table =
       *reinterpret_cast<const Table *(*)()>(openModule(path, symbol, lack))();
-  if (table.version != version || table.size < sizeof table)
+  if (table.version != version || table.size < leastSize)
     throw Error(DISC_UNAVAILABLE, path.string(), " has interface version ",
                 table.version, ", but this runtime needs version ", version);
   return table;

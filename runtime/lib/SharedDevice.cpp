@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 disc_tensor disc_output::getTensor(disc_type type, size_t rank) {
   return {type, rank, getDims(),
@@ -95,6 +96,12 @@ void SharedDevice::releaseOutput(disc_output *output) noexcept {
   if (moved.deviceBlock.handle)
     moved.device->devicePool.give(moved.deviceBlock);
   moved.device->hostPool.give(moved.hostBlock);
+}
+
+void SharedDevice::releaseBusyOutput(disc_output *output) noexcept {
+  if (output->deviceBlock.handle && output->device->takesForeignMemory())
+    output->device->devicePool.giveBusy(std::exchange(output->deviceBlock, {}));
+  releaseOutput(output);
 }
 
 disc_tensor SharedDevice::transfer(const disc_tensor &tensor) {

@@ -51,6 +51,8 @@ public:
   disc_output *allocateOutput(int64_t bytes, size_t rank, bool isOnDevice,
                               int64_t &callWeight);
   static void releaseOutput(disc_output *output) noexcept;
+  /// The same, for one that work on a foreign stream may still be using.
+  static void releaseBusyOutput(disc_output *output) noexcept;
 
   /// Copies a checked tensor to this device from the host, or back.
   disc_tensor transfer(const disc_tensor &tensor);

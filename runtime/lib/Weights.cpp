@@ -91,7 +91,7 @@ static auto indexByName(const disc_context_options &options) {
 }
 
 Weights::Weights(std::span<const disc_parameter> parameters,
-                 const disc_context_options &options, std::string_view device) {
+                 const disc_context_options &options, const Device &device) {
   auto arrays = indexByName(options);
   if (options.weights_path)
     file = std::make_unique<Safetensors>(options.weights_path);

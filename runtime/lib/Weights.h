@@ -10,12 +10,14 @@
 
 namespace disc {
 
+class Device;
+
 /// The values of a model's weights, found by name in the caller's arrays or in
 /// a safetensors file, and checked against the signature. Nothing is copied.
 class Weights {
 public:
   Weights(std::span<const disc_parameter> parameters,
-          const disc_context_options &options, std::string_view device);
+          const disc_context_options &options, const Device &device);
   ~Weights();
 
   /// In the signature's order.

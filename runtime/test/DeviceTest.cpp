@@ -70,7 +70,8 @@ TEST(DeviceTensors, GoUpThroughAModelAndDown) {
   Floats x = makeRows(3);
   Output input = upload(x.getTensor());
   disc_tensor inputs[] = {input, x.getTensor()}, outputs[2];
-  disc_call_options options{.outputs_on_device = 1};
+  disc_call_options options{};
+  options.outputs_on_device = 1;
   throwIfFailed(disc_context_call_with(createOffsetContext().get(), &options,
                                        inputs, 2, outputs, 2));
   Output sum(outputs[0]), same(outputs[1]), result = download(sum);

@@ -210,6 +210,8 @@ const disc_driver *disc_get_driver() {
                                           .copy = copy,
                                           .launch = launch,
                                           .wait = waitForStream,
-                                          .run_on_host = runOnHost};
+                                          .run_on_host = runOnHost,
+                                          .follow = nullptr,
+                                          .wait_for_device = nullptr};
   return &kDriver;
 }

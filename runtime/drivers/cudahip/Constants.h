@@ -22,6 +22,9 @@ constexpr Result kPtxCompilerDisabled = 223;
 /// A flag for a stream that does not take turns with the default stream.
 constexpr unsigned kNonBlockingStream = 1;
 
+/// A flag for an event that only orders work, which is the cheapest kind.
+constexpr unsigned kUntimedEvent = 2;
+
 /// Keys in a launch's list of options.
 constexpr uintptr_t kArgumentsKey = 1;
 constexpr uintptr_t kArgumentBytesKey = 2;

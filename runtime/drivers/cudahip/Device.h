@@ -30,6 +30,9 @@ public:
 
   void *allocate(int64_t bytes) const;
   void deallocate(void *memory) const noexcept;
+  void wait() const {
+    use([&] { vendor->call(vendor->waitForDevice); });
+  }
 
   /// Runs `body` with this device current.
   template <typename Body>

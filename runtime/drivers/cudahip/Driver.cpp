@@ -100,6 +100,14 @@ static disc_status waitForStream(disc_driver_stream *stream) {
   return guard([&] { stream->wait(); });
 }
 
+static disc_status follow(disc_driver_stream *stream, void *foreign) {
+  return guard([&] { stream->follow(foreign); });
+}
+
+static disc_status waitForDevice(disc_driver_device *device) {
+  return guard([&] { device->wait(); });
+}
+
 const disc_driver *disc_get_driver() {
   static constexpr disc_driver kDriver = {.version = DISC_DRIVER_VERSION,
                                           .size = sizeof(disc_driver),
@@ -120,6 +128,8 @@ const disc_driver *disc_get_driver() {
                                           .copy = copy,
                                           .launch = launch,
                                           .wait = waitForStream,
-                                          .run_on_host = nullptr};
+                                          .run_on_host = nullptr,
+                                          .follow = follow,
+                                          .wait_for_device = waitForDevice};
   return &kDriver;
 }

@@ -35,6 +35,8 @@ Stream::~Stream() {
   device.release([&] {
     vendor.waitForStream(handle);
     vendor.destroyStream(handle);
+    if (event)
+      vendor.destroyEvent(event);
     if (staging)
       vendor.deallocatePinned(staging);
   });
@@ -123,6 +125,19 @@ void Stream::launch(const Module::Kernel &kernel,
     throw error.explain(DISC_INTERNAL_ERROR, "cannot launch '", kernel.name,
                         "'");
   }
+}
+
+// A wait is for the event's latest record at that time, so one event serves.
+void Stream::follow(void *foreign) {
+  device.use([&] {
+    if (!event) {
+      void *created = nullptr;
+      vendor.call(vendor.createEvent, &created, kUntimedEvent);
+      event = created;
+    }
+    vendor.call(vendor.recordEvent, event, foreign);
+    vendor.call(vendor.waitForEvent, handle, event, /*flags=*/0);
+  });
 }
 
 void Stream::wait() {

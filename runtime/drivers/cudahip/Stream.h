@@ -17,6 +17,7 @@ public:
   void copy(const disc_ral_buffer &to, const disc_ral_buffer &from,
             size_t bytes);
   void launch(const Module::Kernel &kernel, const disc_ral_launch &launch);
+  void follow(void *foreign);
   void wait();
 
 private:
@@ -36,6 +37,7 @@ private:
   const Device &device;
   const Vendor &vendor;
   void *handle = nullptr;
+  void *event = nullptr;
   void *staging = nullptr;
   size_t stagedBytes = 0;
   std::vector<Delivery> deliveries;

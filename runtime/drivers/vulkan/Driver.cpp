@@ -152,6 +152,8 @@ const disc_driver *disc_get_driver() {
                                           .copy = copy,
                                           .launch = launch,
                                           .wait = waitForStream,
-                                          .run_on_host = nullptr};
+                                          .run_on_host = nullptr,
+                                          .follow = nullptr,
+                                          .wait_for_device = nullptr};
   return &kDriver;
 }

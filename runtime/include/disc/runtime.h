@@ -90,7 +90,8 @@ typedef struct disc_tensor {
   disc_type type;
   size_t rank;
   const int64_t *dims;
-  /// On a device, this is its driver's handle, which only the runtime can make.
+  /// On a device, this is its driver's handle. With no `owner` it is a foreign
+  /// address in the device's primary context, which only CUDA and ROCm take.
   /// The runtime never writes to an input or a weight.
   void *data;
   /// Keeps the other fields of a tensor from the runtime alive. Ignored in an
@@ -104,13 +105,17 @@ typedef struct disc_tensor {
 /// may be reading it. NULL is allowed.
 void disc_output_release(disc_output *owner);
 
+/// Is `disc_output_release` for a tensor that work on any of the caller's
+/// streams may still be using. Its memory is reused only after that work.
+void disc_output_release_when_idle(disc_output *owner);
+
 /// Copies a tensor from host memory to the named device, where any model on
 /// that device can read it. The caller releases the `owner` of `result`.
 disc_status disc_tensor_upload(const disc_tensor *tensor, const char *device,
                                disc_tensor *result);
 
 /// Copies a tensor from its device to host memory. The caller releases the
-/// `owner` of `result`.
+/// `owner` of `result`. A foreign tensor is read once its device is idle.
 disc_status disc_tensor_download(const disc_tensor *tensor,
                                  disc_tensor *result);
 
@@ -200,7 +205,8 @@ typedef struct disc_context_options {
   const char *device;
   /// The most threads that a call uses. By default, one per usable core.
   int threads;
-  /// Those that the model does not name are ignored.
+  /// Those that the model does not name are ignored. A foreign one is read once
+  /// its device is idle.
   size_t weight_count;
   const disc_weight *weights;
   /// A safetensors file, for the weights that `weights` lacks.
@@ -219,6 +225,10 @@ typedef struct disc_context_info {
 typedef struct disc_call_options {
   /// Nonzero to leave the outputs on the context's device.
   int outputs_on_device;
+  /// The caller's streams on that device, each a `CUstream` or a `hipStream_t`.
+  /// The call's work comes after all that is queued on them.
+  size_t stream_count;
+  void *const *streams;
 } disc_call_options;
 
 /// Loads the artifact's native code, which takes the same trust as loading a

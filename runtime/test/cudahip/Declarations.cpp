@@ -60,6 +60,7 @@ static_assert(kPtxTooNew == CUDA_ERROR_UNSUPPORTED_PTX_VERSION);
 static_assert(kPtxCompilerDisabled == CUDA_ERROR_JIT_COMPILATION_DISABLED);
 static_assert(kNotFound == CUDA_ERROR_NOT_FOUND);
 static_assert(kNonBlockingStream == CU_STREAM_NON_BLOCKING);
+static_assert(kUntimedEvent == CU_EVENT_DISABLE_TIMING);
 static_assert(cuda::kStubLibrary == CUDA_ERROR_STUB_LIBRARY);
 static_assert(cuda::kIsIntegrated == CU_DEVICE_ATTRIBUTE_INTEGRATED);
 static_assert(cuda::kMajorCapability ==
@@ -96,6 +97,7 @@ static_assert(kOutOfMemory == hipErrorOutOfMemory);
 static_assert(kNoBinaryForGpu == hipErrorNoBinaryForGpu);
 static_assert(kNotFound == hipErrorNotFound);
 static_assert(kNonBlockingStream == hipStreamNonBlocking);
+static_assert(kUntimedEvent == hipEventDisableTiming);
 static_assert(offsetof(Properties, architecture) ==
               offsetof(TheirProperties, gcnArchName));
 static_assert(offsetof(Properties, isIntegrated) ==

@@ -122,6 +122,15 @@ typedef struct disc_driver {
   /// and returns when all are done. A task that is alone may call this again.
   disc_status (*run_on_host)(disc_driver_stream *, disc_host_task task,
                              void *data, int64_t items, int64_t grain);
+
+  // The next two are null, or absent, unless handles are addresses that other
+  // libraries in the process can make and use too.
+
+  /// Puts the stream's later work after all that is now queued on `foreign`,
+  /// which is a stream of the device's own API. It does not block.
+  disc_status (*follow)(disc_driver_stream *, void *foreign);
+  /// Returns when the work of all streams is done, foreign ones included.
+  disc_status (*wait_for_device)(disc_driver_device *);
 } disc_driver;
 
 __attribute__((visibility("default"))) const disc_driver *disc_get_driver(void);

@@ -40,7 +40,8 @@ std::string Machine::listHeld() const {
   for (auto [count, noun] :
        {std::pair(memory.countAllocations(), "allocation"),
         std::pair(pinned.size(), "pinned allocation"),
-        std::pair(modules.size(), "module"), std::pair(streamCount, "stream")})
+        std::pair(modules.size(), "module"), std::pair(streamCount, "stream"),
+        std::pair(events.size(), "event")})
     if (count != 0)
       list += pluralize(count, noun) + "\n";
   return list;

@@ -57,6 +57,10 @@ public:
   void createStream(void **stream, unsigned flags);
   void destroyStream(void *stream);
   void waitForStream(void *stream);
+  void createEvent(void **event, unsigned flags);
+  void destroyEvent(void *event);
+  void recordEvent(void *event, void *stream);
+  void waitForEvent(void *stream, void *event, unsigned flags);
   void upload(void *to, const void *from, size_t bytes, void *stream);
   void download(void *to, void *from, size_t bytes, void *stream);
   void copy(void *to, void *from, size_t bytes, void *stream);
@@ -105,6 +109,13 @@ private:
     int device;
     std::deque<Work> queue;
     bool isDestroyed = false;
+    size_t doneCount = 0;
+  };
+  /// Stands for the first `count` pieces of work that `stream` was ever given.
+  struct Event {
+    int device;
+    Stream *stream = nullptr;
+    size_t count = 0;
   };
   struct Module {
     int device;
@@ -118,7 +129,8 @@ private:
   void *makeHandle();
   Stream &getStream(void *handle);
   Module &getModule(void *handle);
-  void drain(Stream &stream);
+  Event &getEvent(void *handle);
+  void drain(Stream &stream, size_t count = SIZE_MAX);
   void requireUnused(const void *start, size_t bytes, const char *what) const;
   void queueCopy(void *to, bool isToDevice, const void *from, bool isFromDevice,
                  size_t bytes, void *stream);
@@ -129,6 +141,7 @@ private:
   Memory memory;
   std::map<void *, std::vector<char>> pinned;
   std::map<void *, Stream> streams;
+  std::map<void *, Event> events;
   std::map<void *, Module> modules;
   std::map<void *, Kernel> kernels;
   Address lastHandle = 0x6861'0000'0000'0000;

@@ -30,10 +30,11 @@ void Machine::destroyStream(void *stream) {
   mayFail();
 }
 
-void Machine::drain(Stream &stream) {
-  while (!stream.queue.empty()) {
+void Machine::drain(Stream &stream, size_t count) {
+  while (!stream.queue.empty() && stream.doneCount < count) {
     Work work = std::move(stream.queue.front());
     stream.queue.pop_front();
+    ++stream.doneCount;
     work.run();
   }
 }
@@ -51,6 +52,44 @@ void Machine::waitForDevice() {
       drain(stream);
   ++waitCount;
   mayFail();
+}
+
+Machine::Event &Machine::getEvent(void *handle) {
+  auto found = events.find(handle);
+  require(found != events.end() && found->second.device == getCurrentGpu(),
+          handle, " is no event of the current GPU");
+  return found->second;
+}
+
+void Machine::createEvent(void **event, unsigned flags) {
+  mayFail();
+  int device = getCurrentGpu();
+  require(flags == cudahip::kUntimedEvent, "an event would keep time");
+  events[ *event = makeHandle()].device = device;
+}
+
+void Machine::destroyEvent(void *event) {
+  getEvent(event);
+  events.erase(event);
+  mayFail();
+}
+
+// The default stream is null. No work is ever queued on it here.
+void Machine::recordEvent(void *event, void *stream) {
+  mayFail();
+  Event &record = getEvent(event);
+  record.stream = stream ? &getStream(stream) : nullptr;
+  if (record.stream)
+    record.count = record.stream->doneCount + record.stream->queue.size();
+}
+
+void Machine::waitForEvent(void *stream, void *event, unsigned flags) {
+  mayFail();
+  require(flags == 0, "waiting for an event takes no flags");
+  getStream(stream).queue.push_back({{}, [this, record = getEvent(event)] {
+                                       if (record.stream)
+                                         drain(*record.stream, record.count);
+                                     }});
 }
 
 void Machine::requireUnused(const void *start, size_t bytes,
