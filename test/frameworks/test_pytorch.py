@@ -107,6 +107,19 @@ def test_strides_are_those_of_eager(arrange):
     assert_close(compile(lambda x: x * 2 + 1)(x), x * 2 + 1, check_stride=True)
 
 
+def test_a_graph_without_inputs():
+    def function():
+        return torch.arange(5).to(torch.bfloat16) * 2
+
+    assert_close(compile(function)(), function())
+
+
+def test_autocast_to_bf16():
+    model, x = nn.Linear(5, 3), torch.randn(4, 5)
+    with torch.autocast("cpu", torch.bfloat16), torch.no_grad():
+        assert_close(compile(model, freeze=True)(x), model(x))
+
+
 def test_outputs_alias_as_in_eager():
     def function(x):
         y = x + 1

@@ -49,7 +49,7 @@ def compile_exported(
     except UnsupportedError as error:
         raise disc.Error(str(error)) from None
     read = {argument.placeholder for argument in lowered.arguments}
-    weights = {names[each]: state[names[each]].detach().numpy() for each in bound if each in read}
+    weights = {names[each]: state[names[each]] for each in bound if each in read}
     model: disc.Model = disc.compile(lowered.text, weights=weights, **options)
     return model
 

@@ -27,20 +27,19 @@ def _bind(program: Program, frozen: Sequence[torch.Tensor]) -> Function:
         ]
         weights += [each.constant for each in program.arguments if each.placeholder is None]
         # Dynamo traces again when the number of threads changes.
-        model = disc.compile(
-            program.text, weights=[_np(w) for w in weights], threads=torch.get_num_threads()
-        )
+        model = disc.compile(program.text, weights=weights, threads=torch.get_num_threads())
     is_bare = program.result_count == 1
 
     def run_model(*inputs: torch.Tensor) -> Sequence[torch.Tensor]:
-        results = model(*map(_np, inputs))
-        return [torch.from_numpy(r) for r in ([results] if is_bare else results)]
+        results: Sequence[torch.Tensor] = (model(*inputs),) if is_bare else model(*inputs)
+        return results
 
-    return run_model
+    def run_model_without_inputs() -> Sequence[torch.Tensor]:
+        # A call would give NumPy arrays, since it takes their kind from its inputs.
+        results = model.call_on_device()
+        return [torch.from_dlpack(each) for each in ([results] if is_bare else results)]
 
-
-def _np(t: torch.Tensor) -> Any:
-    return t.detach().numpy()
+    return run_model if model.inputs else run_model_without_inputs
 
 
 def _bind_on_demand(program: Program, count: int) -> Function:
