@@ -72,6 +72,15 @@ def test_scalars_are_weak_and_not_compiled_in():
     assert compiled(jnp.ones(2, jnp.bfloat16), jnp.float32(2), np.ones(3))[0].dtype == jnp.float32
 
 
+def test_arrays_cross_as_they_would_on_a_gpu(monkeypatch):
+    def function(key, x, scale):
+        return jax.random.fold_in(key, 1), x * scale, scale + 1
+
+    monkeypatch.setattr("disc.jax._program._DEVICES_SHARED_WITH_JAX", ("cpu",))
+    arguments = jax.random.key(0), normal(3), 2.0
+    assert_same(disc.jax.jit(function)(*arguments), jax.jit(function)(*arguments))
+
+
 def test_a_change_of_configuration_traces_again():
     compiled = disc.jax.jit(lambda x: x + jnp.ones(()))
     x = jnp.zeros(2, jnp.int32)

@@ -297,6 +297,10 @@ def test_a_constant_index_is_checked(take):
         compiled(x[:3])
 
 
+def test_no_inputs():
+    assert_same(disc.tensorflow.compile(lambda: tf.range(3), [])(), tf.range(3))
+
+
 def test_a_signature_is_needed():
     with pytest.raises(disc.Error, match="no input_signature"):
         disc.tensorflow.compile(tf.function(tf.sin))

@@ -33,14 +33,21 @@ def is_key(dtype: Any) -> bool:
     return bool(jax.dtypes.issubdtype(dtype, jax.dtypes.prng_key))
 
 
-def input_converter(dtype: Any) -> Converter:
-    """Gives what views a value of that dtype as the array that an exported module takes."""
+def input_converter(dtype: Any, *, on_host: bool) -> Converter:
+    """Gives what views a value of that dtype as the array that an exported module takes.
+
+    NumPy's view is the quickest to make and to answer, but would download an array from a GPU.
+    """
     if is_key(dtype):
-        return lambda key: np.asarray(key._base_array)
+        view = input_converter(np.uint32, on_host=on_host)
+        return lambda key: view(key._base_array)
     if dtype == jax.dtypes.float0:
         return lambda value: np.zeros(value.shape, bool)
     # As in JAX, this narrows Python's scalars and NumPy's 64-bit types.
-    return partial(np.asarray, dtype=dtype)
+    to_numpy = partial(np.asarray, dtype=dtype)
+    if on_host:
+        return to_numpy
+    return lambda value: value if type(value) is ArrayImpl else to_numpy(value)
 
 
 def output_converter(declared: Type, shape: tuple[int, ...]) -> Converter:

@@ -8,6 +8,8 @@ import jax
 import disc
 from disc.jax._arrays import Converter, input_converter, output_converter
 
+_DEVICES_SHARED_WITH_JAX = ("cuda", "rocm")
+
 
 def leaf_names(tree: Any) -> list[str]:
     """Names the leaves of a tree definition by their paths, as in `dense.kernel`."""
@@ -22,19 +24,20 @@ class Program:
         self._exported = exported
         self.weights = weights
         # JAX drops the arguments that a function does not use.
-        kept = [
-            (index, input_converter(exported.in_avals[index].dtype))
-            for index in exported.module_kept_var_idx
-        ]
-        bound = [(index, convert) for index, convert in kept if index < len(weights)]
-        self._inputs = [(index - len(weights), convert) for index, convert in kept[len(bound) :]]
+        kept = [(index, exported.in_avals[index].dtype) for index in exported.module_kept_var_idx]
+        bound = [(index, dtype) for index, dtype in kept if index < len(weights)]
         names = _weight_names(exported) if weights else []
         self.model: disc.Model = disc.compile(
             exported.mlir_module().encode(),
-            weights=[convert(weights[index]) for index, convert in bound],
+            weights=[input_converter(dtype, on_host=True)(weights[at]) for at, dtype in bound],
             weight_names=[names[index] for index, _ in bound],
             **options,
         )
+        on_host = not (self.model.device or "").startswith(_DEVICES_SHARED_WITH_JAX)
+        self._inputs = [
+            (index - len(weights), input_converter(dtype, on_host=on_host))
+            for index, dtype in kept[len(bound) :]
+        ]
 
     def run(self, inputs: Sequence[Any], converters: list[Converter]) -> Any:
         """Calls the model on the leaves that are not weights, and gives the tree of its results.

@@ -4,7 +4,6 @@ import inspect
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import numpy as np
 import tensorflow as tf
 from tensorflow.python.eager import context, execute
 
@@ -43,9 +42,12 @@ class Compiled:
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if not tf.executing_eagerly():
             raise disc.Error("a compiled function cannot be called inside a tf.function")
-        values = map(np.asarray, self._read_variables())
-        results = self.model(*self._inputs(args, kwargs), *values)
-        results = [tf.constant(x) for x in (results if type(results) is tuple else [results])]
+        inputs = self._inputs(args, kwargs) + self._read_variables()
+        results = self.model(*inputs)
+        results = list(results) if type(results) is tuple else [results]
+        if not inputs:
+            # A model gives the kind of array that it was given.
+            results = list(map(tf.constant, results))
         for variable in reversed(self._assigned):
             variable.assign(results.pop())
         for at in self._absent:
@@ -64,7 +66,10 @@ class Compiled:
         inputs = []
         for declared, leaf in zip(self._leaves, tf.nest.flatten((args, kwargs)), strict=True):
             if isinstance(declared, tf.TensorSpec):
-                inputs.append(np.asarray(tf.convert_to_tensor(leaf, dtype_hint=declared.dtype)))
+                is_ready = isinstance(leaf, tf.Tensor)
+                inputs.append(
+                    leaf if is_ready else tf.convert_to_tensor(leaf, dtype_hint=declared.dtype)
+                )
             elif leaf is not declared and (tf.is_tensor(leaf) or leaf != declared):
                 raise disc.Error(f"the function was traced with {declared!r}, but got {leaf!r}")
         return inputs
