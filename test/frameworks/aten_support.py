@@ -52,7 +52,8 @@ def to_tensor(array):
 
 class Compiled:
     def __init__(self, module, **options):
-        assert refusals(module) == {}
+        refused = refusals(module)
+        assert not refused, refused
         self.program = lower(module, **options)
         self.model = disc.compile(self.program.text)
 

@@ -30,7 +30,7 @@ ELEMENT_TYPES = {
     torch.float64: "f64",
 }
 
-_MOVES = ("broadcast_in_dim", "reshape", "transpose", "real_dynamic_slice")
+_MOVES = ("broadcast_in_dim", "reshape", "transpose")
 
 
 class UnsupportedError(Exception):
@@ -207,6 +207,14 @@ def broadcast_shape(*shapes: Shape) -> Shape:
     return tuple(next((s for s in sizes if s != 1), 1) for sizes in zip(*padded, strict=True))
 
 
+@dataclass(frozen=True)
+class DataCheck:
+    condition: Callable[[], Value]
+    message: str
+    shown: Sequence[Operand]
+    location: str
+
+
 class Builder:
     """Writes ops in MLIR's generic syntax. An op that is asked for twice is written once."""
 
@@ -217,9 +225,8 @@ class Builder:
         self.known: dict[Size, Value] = {}
         """The values of symbols, and of the expressions that have been computed from them."""
         self.spans: dict[str, tuple[Size, Size]] = {}
-        """Bounds on the elements of some integer values, by name. They spare checks of indices."""
-        self.last: list[Callable[[], None]] = []
-        """What to write after everything else."""
+        """The least and greatest element of some integer values, by name."""
+        self.checks: list[DataCheck] = []
         self._evaluate = evaluate
         self._written: dict[str, list[Value]] = {}
         self._count = 0
@@ -336,6 +343,10 @@ class Builder:
             error_message=quote(message),
             has_side_effect="true",
         )
+
+    def require_all(self, condition: Callable[[], Value], message: str, *shown: Operand) -> None:
+        """As `require`, for each element of a tensor. `write_checks` does it after all else."""
+        self.checks.append(DataCheck(condition, message, shown, self.location))
 
 
 def declarations(values: Iterable[Value]) -> str:

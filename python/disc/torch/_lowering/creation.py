@@ -5,7 +5,6 @@ from typing import Any
 import torch
 
 from disc.torch._lowering.builder import Builder, Operand, Size, Type, UnsupportedError, Value
-from disc.torch._lowering.reductions import require_all
 from disc.torch._lowering.rules import RULES, rule
 
 
@@ -32,7 +31,7 @@ def arange(b: Builder, out: Type, start: Operand, end: Operand, step: Operand, *
     ramp = b.iota(out.shape, 0, torch.int64 if whole else torch.float64)
     ramp = ramp if step == 1 else ramp * step
     ramp = ramp if start == 0 else ramp + start
-    if whole and step == 1:
+    if whole and step == 1 and out.dtype == torch.int64:
         b.spans[ramp.name] = (start, start + out.shape[0] - 1)
     return ramp
 
@@ -60,7 +59,9 @@ def reinterpret(b: Builder, out: Type, x: Value, dtype: object) -> Value:
 
 @rule("_local_scalar_dense")
 def item(b: Builder, number: Size, x: Value) -> None:
-    if not getattr(number, "is_Symbol", False):
+    if isinstance(number, int | float):
+        return
+    if not number.is_Symbol:
         raise UnsupportedError("its result is not a new symbol")
     b.known.setdefault(
         number, x.reshape(()).to(torch.int64 if number.is_integer else torch.float64)
@@ -74,7 +75,7 @@ def assert_scalar(b: Builder, out: None, condition: Operand, message: str) -> No
 
 @rule("_assert_async.msg")
 def assert_tensor(b: Builder, out: None, condition: Value, message: str) -> None:
-    require_all(condition.to(torch.bool), _without_fields(message))
+    b.require_all(lambda: condition.to(torch.bool), _without_fields(message))
 
 
 def _without_fields(message: str) -> str:

@@ -6,7 +6,6 @@ from collections.abc import Callable
 import torch
 
 from disc.torch._lowering.builder import Builder, DType, Operand, Type, UnsupportedError, Value
-from disc.torch._lowering.reductions import require_all
 from disc.torch._lowering.rules import math_type, require_constant, rule
 from disc.torch._lowering.sizes import floor_divide
 
@@ -108,6 +107,8 @@ _define(
 )
 _define("exp2", lambda x: x.builder.value(2, x.dtype).apply("power", x))
 _define("floor", _rounding("floor"))
+_define("fmax", lambda x, y: (y.compare("NE", y) | (x > y)).select(x, y))
+_define("fmin", lambda x, y: (y.compare("NE", y) | (x < y)).select(x, y))
 _define("hypot", _hypot)
 _define("log10", lambda x: x.apply("log") / math.log(10))
 _define("reciprocal", lambda x: 1 / x)
@@ -166,8 +167,8 @@ def power(b: Builder, out: Type, x: Value, exponent: Operand) -> Value:
 
 def _division_operands(b: Builder, out: Type, x: Operand, y: Operand) -> list[Value]:
     if not out.dtype.is_floating_point and (not isinstance(y, int) or y == 0):
-        nonzero = b.value(y, out.dtype).compare("NE", 0)
-        require_all(nonzero, "ZeroDivisionError: an integer is divided by zero")
+        message = "ZeroDivisionError: an integer is divided by zero"
+        b.require_all(lambda: b.value(y, out.dtype).compare("NE", 0), message)
     return b.align(math_type(out.dtype), *b.align(out.dtype, x, y, shape=out.shape))
 
 

@@ -22,28 +22,25 @@ from disc.torch._lowering.builder import (
     is_static,
 )
 from disc.torch._lowering.movement import concatenate, slice_of
-from disc.torch._lowering.reductions import identity, require_all
+from disc.torch._lowering.reductions import identity
 from disc.torch._lowering.rules import axis, replaced, rule, widen
 from disc.torch._lowering.sizes import floor_divide
 from disc.torch._lowering.sorting import accumulate
 
 
-def _is_known_inside(index: Value, size: Size) -> bool:
-    least, most = index.builder.spans.get(index.name, (-1, size))
-    return all(sympy.sympify(slack).is_nonnegative for slack in (least, size - 1 - most))
-
-
 def _checked(index: Value, size: Size, *, wraps: bool = False, checks: bool = True) -> Value:
     """If `wraps`, a negative index counts from the end."""
-    if _is_known_inside(index, size):
+    b, message = index.builder, "an index is out of range for a dimension of size {0}"
+    least, most = b.spans.get(index.name, (-1, None))
+    # Indices from `arange` need only a check of sizes, which takes no kernel.
+    if all(sympy.sympify(n).is_nonnegative for n in (least, math.prod(index.shape) - 1)):
+        if checks:
+            b.require(b.value(most) < size, message, size)
         return index
     index = index.to(torch.int64)
-    if wraps:
-        index = (index < 0).select(index + size, index)
     if checks:
-        message = "an index is out of range for a dimension of size {0}"
-        require_all((index >= 0) & (index < size), message, size)
-    return index
+        b.require_all(lambda: (index >= (-size if wraps else 0)) & (index < size), message, size)
+    return (index < 0).select(index + size, index) if wraps else index
 
 
 def _stack(indices: Sequence[Value]) -> Value:
@@ -261,7 +258,8 @@ rule("scatter_add")(partial(scatter, reduction="add"))
 def masked_scatter(b: Builder, out: Type, x: Value, mask: Value, source: Value) -> Value:
     mask, available = mask.expand(out.shape), math.prod(source.shape)
     used = accumulate("add", mask.reshape([math.prod(out.shape)]).to(torch.int64), 0)
-    require_all(used <= available, "the mask selects more than the {0} elements given", available)
+    message = "the mask selects more than the {0} elements of the source"
+    b.require_all(lambda: used <= available, message, available)
     return mask.select(take(source.reshape([available]), [0], [used - 1], 0).reshape(out.shape), x)
 
 

@@ -20,6 +20,7 @@ from disc.torch._lowering.builder import (
     declarations,
 )
 from disc.torch._lowering.nodes import describe, lower_node, traced
+from disc.torch._lowering.reductions import write_checks
 
 _MOST_ELEMENTS_AS_TEXT = 64
 
@@ -132,8 +133,7 @@ class _Lowering:
             elif node.op not in ("placeholder", "output"):
                 self.values[node] = self.call(node)
         outputs = [self.send(each) for each in tree_leaves(self.module.graph.output_node().args)]
-        for write in self.b.last:
-            write()
+        write_checks(self.b)
         self.b.ops("func.return", self.results, [])
 
         leading = {source: rank for rank, source in enumerate([*weights, None])}

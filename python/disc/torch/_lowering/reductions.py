@@ -45,15 +45,16 @@ def spread(reduced: Value, x: Value, dims: Sequence[int]) -> Value:
     return reduced.expand(x.shape, [dim for dim in range(x.rank) if dim not in dims])
 
 
-def require_all(condition: Value, message: str, *shown: Operand) -> None:
-    """Checks data. No op traps, so this waits until the end, where it stalls no device."""
-    b, location = condition.builder, condition.builder.location
-
-    def write() -> None:
-        b.location = location
-        b.require(reduce("and", condition, range(condition.rank)), message, *shown)
-
-    b.last.append(write)
+def write_checks(b: Builder) -> None:
+    """Checks data. No op traps, so this can come last, where the host waits for the device once."""
+    verdicts = []
+    for check in b.checks:
+        b.location = check.location
+        holds = check.condition()
+        verdicts.append(reduce("and", holds, range(holds.rank)))
+    for check, verdict in zip(b.checks, verdicts, strict=True):
+        b.location = check.location
+        b.require(verdict, check.message, *check.shown)
 
 
 def axes(dims: Dims, x: Value) -> list[int]:

@@ -6,6 +6,7 @@ from typing import Any
 
 import sympy
 import torch
+from torch.utils._sympy.value_ranges import ValueRanges, bound_sympy
 
 from disc.torch._lowering.builder import Builder, Size, UnsupportedError, Value
 
@@ -20,6 +21,8 @@ def expression_of(number: Any) -> Size:
 
 def floor_divide(a: Value, b: Value) -> Value:
     """Integer division that rounds down, in the form that the shape analysis knows."""
+    if a.dtype.is_floating_point:
+        raise UnsupportedError("it divides symbolic floats with a remainder")
     inexact = a.apply("remainder", b).compare("NE", 0)
     return (a.apply("sign").compare("NE", b.apply("sign")) & inexact).select(a / b - 1, a / b)
 
@@ -51,8 +54,6 @@ _FUNCTIONS: dict[str, Callable[..., Value]] = {
     "Not": lambda x: ~x,
     "Abs": lambda x: x.apply("abs"),
     "Identity": lambda x: x,
-    "FloorDiv": floor_divide,
-    "CleanDiv": floor_divide,
     "Mod": _modulo,
     "PythonMod": _modulo,
     "Pow": _fold("power"),
@@ -77,18 +78,28 @@ _FUNCTIONS: dict[str, Callable[..., Value]] = {
 }
 
 
-def _scale_exactly(b: Builder, expression: Size) -> Value | None:
-    """`int(size * 2.0)`, as a resize has it, in integers, which the analysis can follow."""
-    if type(expression).__name__ not in ("TruncToInt", "FloorToInt"):
+def _as_quotient(expression: Size) -> tuple[Size, Size] | None:
+    """Integers whose quotient, rounded down, is the expression."""
+    name = type(expression).__name__
+    if name in ("FloorDiv", "CleanDiv"):
+        return expression.args[0], expression.args[1]
+    if name == "floor":
+        dividend, divisor = expression.args[0].as_numer_denom()
+        return (dividend, divisor) if dividend.is_integer and divisor.is_integer else None
+    if name not in ("TruncToInt", "FloorToInt"):
         return None
+    # A resize has `int(size * 2.0)`, which the analysis could not follow through floats.
     factor, rest = expression.args[0].as_coeff_Mul()
     numerator, denominator = float(factor).as_integer_ratio()
     if type(rest).__name__ != "ToFloat" or not 0 < numerator * denominator < 2**16:
         return None
     (size,) = rest.args
-    if not size.is_nonnegative:
-        return None
-    return floor_divide(b.symbolic(size) * numerator, b.value(denominator))
+    return (size * numerator, sympy.Integer(denominator)) if size.is_nonnegative else None
+
+
+def _quotient(b: Builder, dividend: Size, divisor: Size) -> Value:
+    x, y = b.symbolic(dividend), b.symbolic(divisor)
+    return x / y if dividend.is_nonnegative and divisor.is_positive else floor_divide(x, y)
 
 
 def evaluate(b: Builder, expression: Size) -> Value:
@@ -104,8 +115,8 @@ def evaluate(b: Builder, expression: Size) -> Value:
     if expression.is_Pow and expression.exp.is_Integer:
         power = _fold("multiply")(*[b.symbolic(expression.base)] * abs(int(expression.exp)))
         return power if expression.exp > 0 else 1 / power.to(torch.float64)
-    if scaled := _scale_exactly(b, expression):
-        return scaled
+    if parts := _as_quotient(expression):
+        return _quotient(b, *parts)
     function = _FUNCTIONS.get(type(expression).__name__)
     if function is None:
         raise UnsupportedError(f"the size {expression} uses {type(expression).__name__}")
@@ -170,10 +181,16 @@ def _bind_one(b: Builder, expression: Size, value: Value, description: str) -> b
 
 def require_range(b: Builder, size: Any, value: Value, description: str) -> None:
     """Checks the bounds under which PyTorch traced a SymInt."""
-    bounds = size.node.shape_env.bound_sympy(size.node.expr)
-    if bounds.lower.is_Integer:
-        # PyTorch traces as if a size were at least 2, but lets an exported program take less.
-        least = 1 if bounds.lower == 2 else int(bounds.lower)
+    expression, traced = size.node.expr, size.node.shape_env.var_to_range
+    # PyTorch traces as if a size were at least 2, but lets an exported program take 1.
+    ranges = {
+        symbol: ValueRanges(1, each.upper) if each.lower == 2 else each
+        for symbol in expression.free_symbols
+        if (each := traced.get(symbol))
+    }
+    bounds = bound_sympy(expression, ranges)
+    if bounds.lower.is_Integer and bounds.lower > -(2**61):
+        least = int(bounds.lower)
         b.require(value >= least, f"{description} is {{0}}, but must be at least {least}", value)
     if bounds.upper.is_Integer and bounds.upper < 2**61:
         most = int(bounds.upper)
