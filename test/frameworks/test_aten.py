@@ -9,7 +9,7 @@ from aten_support import Compiled, check, refusals, trace
 from torch import randint, randn
 
 import disc
-from disc.torch._lowering import Output, UnsupportedError, decompositions, lower
+from disc.torch._lowering import Output, UnsupportedError, lower
 
 SPECIAL = [0.0, -0.0, 1.0, -1.0, 0.5, -2.5, 8.0, math.inf, -math.inf, math.nan]
 
@@ -135,6 +135,16 @@ def test_indexing():
     check(function, inputs, [(3, 7, 5), (6, 9, 4)])
 
 
+def test_counted_indices_are_checked_without_a_kernel():
+    def function(x, table):
+        return table[torch.arange(x.shape[0])]
+
+    compiled = check(function, lambda n: (randn(n), randn(6, 2)), [[3], [6]])
+    assert len(compiled.model.kernels) == 1
+    with pytest.raises(disc.Error, match="out of range for a dimension of size 6"):
+        compiled(randn(7), randn(6, 2))
+
+
 def test_bad_data_is_an_error():
     def function(x, wrapped, unwrapped, written, divisor):
         return x[wrapped], F.embedding(unwrapped, x), x.index_put((written,), x[0]), 7 // divisor
@@ -191,3 +201,59 @@ def test_attention_and_normalization():
         return randn(b, 4, m, 8), randn(b, 2, n, 8), randn(b, 2, n, 8), randn(8), mask
 
     check(with_gradients(function), inputs, [(3, 5, 7), (2, 9, 6)], atol=1e-4, rtol=1e-4)
+
+
+def test_a_transformer_layer_fuses():
+    def layer(x, mask, square, wide, bias):
+        b, n, _ = x.shape
+        q, k, v = (F.linear(x, w, bias).view(b, n, 2, 8).transpose(1, 2) for w in square[:3])
+        mixed = F.scaled_dot_product_attention(q, k, v, mask[:, None, None])
+        x = F.layer_norm(x + F.linear(mixed.transpose(1, 2).flatten(2), square[3]), (16,), bias)
+        return x, F.gelu(F.linear(x, wide))
+
+    def inputs(b, n):
+        return randn(b, n, 16), randn(b, n) > 0, randn(4, 16, 16) / 4, randn(24, 16), randn(16)
+
+    kernels = check(layer, inputs, [(3, 5), (2, 30)], atol=1e-4, rtol=1e-4).model.kernels
+    kinds = [name.split("_")[0] for name in kernels]
+    assert kinds.count("attention") == 1
+    assert kinds.count("row") == 1
+
+
+def test_the_signature():
+    def function(unused, x, same, weight):
+        return (x + same).T * weight, x, x.shape[0] * 2, None
+
+    def inputs(n):
+        return randn(2), randn(3, n).T, randn(n, 3), randn(3, 1)
+
+    graph = trace(function, inputs(5), [inputs(4)])
+    program = lower(graph, [3], follow_strides=True)
+    arguments = [(each.placeholder, each.permutation) for each in program.arguments]
+    assert arguments == [(3, None), (1, (1, 0)), (2, None)]
+    assert program.weight_count == 1
+    assert program.outputs[1:] == [Output("input", 1), Output("number", 1), Output("constant")]
+
+    compiled, given = Compiled(graph, follow_strides=True), inputs(7)
+    torch.testing.assert_close(compiled(*given)[:3], list(function(*given)[:3]))
+    with pytest.raises(disc.Error, match="is 6, but the other inputs make it 7"):
+        compiled(*given[:2], randn(6, 3), given[3])
+
+
+@pytest.mark.parametrize(
+    ("function", "reason"),
+    [
+        (lambda x: x + torch.rand_like(x), "random generator"),
+        (lambda x: x.bernoulli(), "random generator"),
+        (lambda x: x[x > 0], "depends on data"),
+        (lambda x: x.to(torch.complex64), "torch.complex64"),
+        (lambda x: x.view(torch.int8), "differ in width"),
+        (lambda x: x.to("meta"), "between devices"),
+        (lambda x: x.cummax(0), "no lowering"),
+    ],
+)
+def test_refusals_say_why(function, reason):
+    graph = trace(function, [randn(4)], [[randn(5)]])
+    assert reason in next(iter(refusals(graph).values()))
+    with pytest.raises(UnsupportedError, match=reason):
+        lower(graph)
