@@ -19,10 +19,8 @@ TO_LLVM = [
     "--convert-to-llvm",
     "--reconcile-unrealized-casts",
 ]
-RUNNER_FLAGS = [
-    "--entry-point-result=void",
-    f"--shared-libs={LLVM}/lib/libmlir_runner_utils.so,{LLVM}/lib/libmlir_c_runner_utils.so",
-]
+LIBS = f"--shared-libs={LLVM}/lib/libmlir_runner_utils.so,{LLVM}/lib/libmlir_c_runner_utils.so"
+RUNNER_FLAGS = ["--entry-point-result=void", LIBS]
 
 
 def run_tool(name, *arguments, **options):

@@ -325,3 +325,126 @@ def test_a_reducer_on_buffers(build):
 
 def test_only_the_redundant_copy_goes(same_after):
     assert same_after(TYPES + COPIES, ["--lhlo-copy-removal"], VECTORS).count("memref.copy") == 1
+
+
+# In each, `%t` is a copy that must stay. `%g` holds 0 to 7, and the program returns `%result`.
+COPIES_THAT_MATTER = {
+    "strides": (
+        """%odd = memref.subview %g[1] [4] [2] : !g to memref<4xi32, strided<[2], offset: 1>>
+        %t = memref.alloc() : memref<4xi32>
+        memref.copy %odd, %t : memref<4xi32, strided<[2], offset: 1>> to memref<4xi32>
+        %base, %offset, %size, %stride = memref.extract_strided_metadata %t
+            : memref<4xi32> -> memref<i32>, index, index, index
+        %pair = memref.reinterpret_cast %base to offset: [0], sizes: [2], strides: [1]
+            : memref<i32> to memref<2xi32>
+        %result = memref.load %pair[%c1] : memref<2xi32>""",
+        3,
+    ),
+    "writable-copy": (
+        """%t = memref.alloc() : !g
+        memref.copy %g, %t : !g to !g
+        %old = bufferization.to_tensor %t restrict writable : !g to tensor<8xi32>
+        %new = tensor.insert %nine into %old[%c1] : tensor<8xi32>
+        %out = memref.alloc() : !g
+        bufferization.materialize_in_destination %new in writable %out : (tensor<8xi32>, !g) -> ()
+        %result = memref.load %g[%c1] : !g""",
+        1,
+    ),
+    "writable-source": (
+        """%old = bufferization.to_tensor %g restrict writable : !g to tensor<8xi32>
+        %t = memref.alloc() : !g
+        memref.copy %g, %t : !g to !g
+        %new = tensor.insert %nine into %old[%c1] : tensor<8xi32>
+        %out = memref.alloc() : !g
+        bufferization.materialize_in_destination %new in writable %out : (tensor<8xi32>, !g) -> ()
+        %result = memref.load %t[%c1] : !g""",
+        1,
+    ),
+    "stored": (
+        """%source = memref.alloc() : !g
+        lmhlo.abs ins(%g : !g) outs(%source : !g)
+        %cell = memref.alloca() : memref<!g>
+        memref.store %source, %cell[] : memref<!g>
+        %t = memref.alloc() : !g
+        memref.copy %source, %t : !g to !g
+        %same = memref.load %cell[] : memref<!g>
+        memref.store %nine, %same[%c1] : !g
+        %result = memref.load %t[%c1] : !g""",
+        1,
+    ),
+}
+
+
+@pytest.mark.parametrize("name", COPIES_THAT_MATTER)
+def test_a_copy_that_matters_stays(opt, name):
+    body, wanted = COPIES_THAT_MATTER[name]
+    source = f"""
+    !g = memref<8xi32>
+    memref.global "private" @g : !g = dense<[0, 1, 2, 3, 4, 5, 6, 7]>
+    func.func @main() -> i32 {{
+      %c1 = arith.constant 1 : index
+      %nine = arith.constant 9 : i32
+      %g = memref.get_global @g : !g
+      {body}
+      return %result : i32
+    }}"""
+    lowered = opt(source, "--lhlo-copy-removal", "--lhlo-legalize-to-linalg").encode()
+    llvm = runner.run_tool("mlir-opt", "--one-shot-bufferize", *runner.TO_LLVM, input=lowered)
+    printed = runner.run_tool("mlir-runner", "--entry-point-result=i32", runner.LIBS, input=llvm)
+    assert int(printed) == wanted
+
+
+# The deallocation pipeline makes a `select` of the first branch, and a clone in the second.
+BRANCHES = """
+func.func @main(%x: !v, %y: !v, %p: tensor<i1>) -> !v {
+  %a = "mhlo.if"(%p) ({ mhlo.return %x : !v }, { mhlo.return %y : !v }) : (tensor<i1>) -> !v
+  %b = "mhlo.if"(%p) ({ mhlo.return %a : !v }, {
+    %square = mhlo.multiply %a, %a : !v
+    mhlo.return %square : !v
+  }) : (tensor<i1>) -> !v
+  return %b : !v
+}
+"""
+
+
+def test_branches_that_pass_their_arguments_on(same_after, build, opt, tmp_path):
+    calls = [(x, floats(2), np.array(p)) for (x,) in VECTORS for p in (True, False)]
+    flags = ["--mhlo-control-flow-to-scf", TO_BUFFERS, "--buffer-deallocation-pipeline"]
+    lowered = opt(same_after(TYPES + BRANCHES, flags, calls), "--lhlo-legalize-to-linalg")
+    passes = ["--convert-bufferization-to-memref"]
+    results = runner.run(lowered, build(TYPES + BRANCHES), calls, tmp_path, passes)
+    for (x, y, p), (got,) in zip(calls, results, strict=True):
+        np.testing.assert_array_equal(got, x if p else y * y)
+
+
+IMPLICIT_BROADCAST = """
+func.func @main(%x: !m, %y: !v) -> !m {
+  %sum = chlo.broadcast_add %x, %y : (!m, !v) -> !m
+  %z = mhlo.negate %sum : !m
+  return %z : !m
+}
+"""
+
+
+def test_buffers_under_shape_constraints_are_freed(build, opt, tmp_path):
+    source = TYPES + IMPLICIT_BROADCAST
+    flags = ["--chlo-legalize-to-hlo", TO_BUFFERS, "--convert-shape-constraints", "--canonicalize"]
+    flags += ["--convert-shape-to-std", "--buffer-deallocation-pipeline"]
+    lowered = opt(source, *flags, "--lhlo-legalize-to-linalg")
+    assert "memref.dealloc" in lowered
+    calls = [(x, floats(length)) for (x,) in MATRICES for length in (1, x.shape[1])]
+    results = runner.run(lowered, build(source), calls, tmp_path, ["--one-shot-bufferize"])
+    for (x, y), (got,) in zip(calls, results, strict=True):
+        np.testing.assert_array_equal(got, -(x + y))
+
+
+def test_a_copy_of_indices(build, opt, tmp_path):
+    source = """
+    func.func @main(%x: memref<2xindex>) -> memref<2xindex> {
+      %y = memref.alloc() : memref<2xindex>
+      lmhlo.copy ins(%x : memref<2xindex>) outs(%y : memref<2xindex>)
+      return %y : memref<2xindex>
+    }"""
+    model, x = build(source), np.int64([3, 5])
+    [[got]] = runner.run(opt(source, "--lhlo-legalize-to-linalg"), model, [[x]], tmp_path)
+    assert list(got) == list(model(x)) == [3, 5]

@@ -407,3 +407,57 @@ def test_extents_of_allocations_take_no_kernel(build, same_after):
     calls = [[sample(n)] for n in LENGTHS]
     lowered = same_after(STRIDED_WINDOW, ["--hlo-legalize-to-lhlo"], calls)
     assert build(lowered).kernels == build(STRIDED_WINDOW).kernels
+
+
+def test_writes_through_any_strides(build, opt):
+    source = program(
+        "(%x: !m) -> !v",
+        """%m = memref.dim %x, %c1 : !m
+        %rows = arith.subi %n, %c1 : index
+        %columns = arith.subi %m, %c1 : index
+        %inner = memref.subview %x[%c1, %c1] [%rows, %columns] [%c1, %c1] : !m to !sm
+        lmhlo.negate ins(%inner : !sm) outs(%inner : !sm)
+
+        %back = arith.constant -1 : index
+        %column = memref.subview %x[%c0, %c0] [%n, 1] [%c1, 1] : !m to !sv
+        %y = memref.alloc(%n) : !v
+        %reversed = memref.subview %y[%rows] [%n] [%back] : !v to !sv
+        memref.copy %column, %reversed : !sv to !sv
+        return %y : !v""",
+    )
+    model = build(opt(source, "--expand-strided-metadata"))
+    for shape in [(1, 1), (1, 3), (2, 2), (4, 5)]:
+        x = sample(*shape)
+        changed = x.copy()
+        changed[1:, 1:] *= -1
+        check(model(x), x[::-1, 0], changed)
+
+
+@pytest.mark.parametrize(
+    ("view", "error"),
+    [
+        ("subview %x[%c1] [%c2] [%step]", "the step 0, but one that is not a constant"),
+        ("reinterpret_cast %x to offset: [%c1], sizes: [%c2], strides: [%step]", "may overlap"),
+    ],
+    ids=["subview", "reinterpret_cast"],
+)
+def test_step_of_a_view_is_checked(build, view, error):
+    body = f"""%view = memref.{view} : !v to !sv
+    lmhlo.negate ins(%view : !sv) outs(%view : !sv)
+    return"""
+    model, x = build(program("(%x: !v, %step: index)", body)), sample(4)
+    check(model(x, np.int64(2)), x * np.float32([1, -1, 1, -1]))
+    with pytest.raises(disc.Error, match=error):
+        model(x, np.int64(0))
+
+
+def test_select_of_buffers(build):
+    source = program(
+        "(%x: !v, %y: !v, %first: i1) -> !v",
+        """%either = arith.select %first, %x, %y : !v
+        return %either : !v""",
+    )
+    for n in LENGTHS:
+        x, y = sample(n), sample(3)
+        check(build(source)(x, y, np.True_), x)
+        check(build(source)(x, y, np.False_), y)

@@ -1,9 +1,12 @@
 #include "Aliasing.h"
 
 #include "mlir-hlo/Dialect/lmhlo/LhloOps.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Shape/IR/Shape.h"
+#include "llvm/ADT/SetOperations.h"
 
 namespace mlir::hlo {
 
@@ -11,10 +14,24 @@ static bool isBuffer(Value value) {
   return isa<BaseMemRefType>(value.getType());
 }
 
+static bool keepsAddress(OpOperand &use) {
+  if (auto store = dyn_cast<memref::StoreOp>(use.getOwner()))
+    return use == store.getValueMutable() && isBuffer(use.get());
+  if (auto store = dyn_cast<affine::AffineStoreOp>(use.getOwner()))
+    return use.get() == store.getValueToStore() && isBuffer(use.get());
+  return isBuffer(use.get()) && isa<memref::ExtractAlignedPointerAsIndexOp,
+                                    UnrealizedConversionCastOp>(use.getOwner());
+}
+
 Aliasing::Aliasing(Operation *root) {
+  root->walk([&](Operation *op) {
+    keepsAddresses |= llvm::any_of(op->getOpOperands(), keepsAddress);
+    auto tensor = dyn_cast<bufferization::ToTensorOp>(op);
+    hasWritableTensors |= tensor && tensor.getWritable();
+  });
   if (auto function = dyn_cast<FunctionOpInterface>(root)) {
-    if (!function.isPublic())
-      sharedArguments.insert_range(function.getArguments());
+    sharedArguments.insert_range(function.getArguments());
+    keepsAddresses = true;
     return;
   }
   SymbolTableCollection symbols;
@@ -71,8 +88,18 @@ static void addSources(Operation *op, SetVector<Value> &sources) {
         add(block.back().getOperands());
 }
 
+static bool mayEscape(Value buffer) {
+  FailureOr<SetVector<Operation *>> users = getAllUsers(buffer);
+  return failed(users) || llvm::any_of(*users, llvm::IsaPred<func::CallOp>);
+}
+
 Aliasing::Roots Aliasing::getRoots(Value buffer) const {
   Roots roots;
+  auto addRoot = [&](Value root) {
+    bool isShared = sharedArguments.contains(root) ||
+                    (keepsAddresses && isBuffer(root) && mayEscape(root));
+    roots.insert(isShared ? nullptr : root);
+  };
   SetVector<Value> sources;
   sources.insert(buffer);
   for (size_t next = 0; next < sources.size(); ++next) {
@@ -81,13 +108,13 @@ Aliasing::Roots Aliasing::getRoots(Value buffer) const {
     Block *block = value.getParentBlock();
     if (!op && block->isEntryBlock() &&
         isa<FunctionOpInterface>(block->getParentOp())) {
-      roots.insert(sharedArguments.contains(value) ? nullptr : value);
+      addRoot(value);
     } else if (!op) {
       addSources(block->getParentOp(), sources);
     } else if (auto global = dyn_cast<memref::GetGlobalOp>(op)) {
       roots.insert(isConstant(global) ? value : nullptr);
     } else if (isa<memref::AllocOp, memref::AllocaOp>(op)) {
-      roots.insert(value);
+      addRoot(value);
     } else {
       // A call, say, may give a global or a new buffer as well.
       if (op->getNumRegions() == 0 && isBuffer(value) &&
@@ -101,14 +128,29 @@ Aliasing::Roots Aliasing::getRoots(Value buffer) const {
 }
 
 bool Aliasing::overlaps(Value buffer, const Roots &roots) const {
-  return isBuffer(buffer) && llvm::any_of(getRoots(buffer), [&](Value root) {
-           return roots.contains(root);
+  return isBuffer(buffer) && llvm::set_intersects(getRoots(buffer), roots);
+}
+
+/// Bufferization reads a tensor from the buffer that it was made of, and may
+/// put a new tensor there if that is `writable`.
+bool Aliasing::mayAccessAsTensor(Operation *op, const Roots &roots,
+                                 Access access) const {
+  bool mayWrite =
+      hasWritableTensors &&
+      (isa<func::CallOp>(op) ||
+       llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>));
+  return (access == Access::Any || mayWrite) && !isa<shape::ShapeOfOp>(op) &&
+         llvm::any_of(op->getOperands(), [&](Value operand) {
+           return isa<TensorType>(operand.getType()) &&
+                  llvm::set_intersects(getRoots(operand), roots);
          });
 }
 
 bool Aliasing::mayAccess(Operation *op, const Roots &roots,
                          Access access) const {
   auto isAccess = [&](Operation *nested) {
+    if (mayAccessAsTensor(nested, roots, access))
+      return true;
     auto canReach = [&] {
       return roots.contains(nullptr) ||
              llvm::any_of(nested->getOperands(), [&](Value operand) {
@@ -157,12 +199,9 @@ static bool mayPassOn(OpOperand &use) {
     return false;
   if (isa<func::CallOp>(op))
     return llvm::any_of(op->getResultTypes(), llvm::IsaPred<ShapedType>);
-  if (auto store = dyn_cast<memref::StoreOp>(op))
-    return use == store.getValueMutable();
-  return op->hasTrait<OpTrait::IsTerminator>() || op->getNumRegions() > 0 ||
-         !isa<MemoryEffectOpInterface>(op) ||
-         isa<memref::ExtractAlignedPointerAsIndexOp, memref::ReallocOp,
-             UnrealizedConversionCastOp>(op);
+  return keepsAddress(use) || op->hasTrait<OpTrait::IsTerminator>() ||
+         op->getNumRegions() > 0 || !isa<MemoryEffectOpInterface>(op) ||
+         isa<memref::ReallocOp, UnrealizedConversionCastOp>(op);
 }
 
 FailureOr<SetVector<Operation *>> getAllUsers(Value buffer) {

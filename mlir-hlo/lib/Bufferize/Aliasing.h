@@ -14,8 +14,8 @@ enum class Access : uint8_t { Write, Any };
 /// may be added and erased while this is in use.
 class Aliasing {
 public:
-  /// Looks at the calls in `root`. Those of a private function are unknown if
-  /// that is the root.
+  /// Looks at the calls in `root`. If that is a function, it takes the worst
+  /// for granted about its callers and callees.
   explicit Aliasing(Operation *root);
 
   /// The first op after `first`, up to and with `last`, that may access the
@@ -32,9 +32,14 @@ private:
   Roots getRoots(Value buffer) const;
   bool overlaps(Value buffer, const Roots &roots) const;
   bool mayAccess(Operation *op, const Roots &roots, Access access) const;
+  bool mayAccessAsTensor(Operation *op, const Roots &roots,
+                         Access access) const;
   bool markSharedArguments(ValueRange operands, ValueRange arguments);
 
   DenseSet<Value> sharedArguments;
+  /// Whether some op may keep the address of a buffer for another to find.
+  bool keepsAddresses = false;
+  bool hasWritableTensors = false;
 };
 
 /// The ops that use `buffer`, or a view or a tensor that is made of it. Fails

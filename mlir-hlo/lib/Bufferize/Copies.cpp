@@ -33,7 +33,7 @@ namespace {
 struct Temporary {
   static std::optional<Temporary> find(Value buffer, Operation *copy);
 
-  bool canBecome(Value buffer) const;
+  bool canBecome(Value buffer, bool hasOwnViews = false) const;
   /// Whether neither it nor `other` changes while it is in use after the copy.
   bool staysEqualTo(Value other, const Aliasing &aliasing) const;
   void become(Value buffer) const;
@@ -75,18 +75,23 @@ std::optional<Temporary> Temporary::find(Value buffer, Operation *copy) {
 
 static bool takesAnyStrides(Operation *op) {
   return isa<lmhlo::TwinOpInterface, bufferization::ToTensorOp, memref::CopyOp,
-             memref::DeallocOp, memref::DimOp, memref::ExtractStridedMetadataOp,
-             memref::LoadOp, memref::RankOp, memref::StoreOp, shape::ShapeOfOp>(
-      op);
+             memref::DeallocOp, memref::DimOp, memref::LoadOp, memref::RankOp,
+             memref::StoreOp, shape::ShapeOfOp>(op);
 }
 
-bool Temporary::canBecome(Value buffer) const {
+bool Temporary::canBecome(Value buffer, bool hasOwnViews) const {
+  auto adapts = [&](Operation *user) {
+    return takesAnyStrides(user) ||
+           (hasOwnViews && isa<memref::ExtractStridedMetadataOp>(user));
+  };
   auto from = cast<MemRefType>(value.getType());
   auto to = dyn_cast<MemRefType>(buffer.getType());
-  bool fits = from == to ||
-              (to && to.getShape() == from.getShape() &&
-               to.getMemorySpace() == from.getMemorySpace() && to.isStrided() &&
-               llvm::all_of(value.getUsers(), takesAnyStrides));
+  // Equal types say nothing about strides that they leave open.
+  bool fits =
+      (from == to && from.getLayout().getAffineMap().getNumSymbols() == 0) ||
+      (to && to.getShape() == from.getShape() &&
+       to.getMemorySpace() == from.getMemorySpace() && to.isStrided() &&
+       llvm::all_of(value.getUsers(), adapts));
   // It is defined ahead of the copy, in this block or in one that dominates it.
   Operation *definition = buffer.getDefiningOp();
   return fits && (!definition || definition->getBlock() != copy->getBlock() ||
@@ -109,10 +114,12 @@ void Temporary::become(Value buffer) const {
   rewriter.replaceOp(value.getDefiningOp(), buffer);
 }
 
-bool readFromSource(Operation *copy, const Aliasing &aliasing) {
+bool readFromSource(Operation *copy, const Aliasing &aliasing,
+                    bool hasOwnViews) {
   Value source = copy->getOperand(0);
   auto target = Temporary::find(copy->getOperand(1), copy);
-  if (!target || source == target->value || !target->canBecome(source) ||
+  if (!target || source == target->value ||
+      !target->canBecome(source, hasOwnViews) ||
       !target->staysEqualTo(source, aliasing))
     return false;
   for (Operation *user : target->users)

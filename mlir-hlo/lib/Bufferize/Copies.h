@@ -16,8 +16,11 @@ bool isCopy(Operation *op);
 
 // Each of these gives whether it has erased `copy`, and a temporary with it.
 
-/// The readers of a temporary target read the source instead.
-bool readFromSource(Operation *copy, const Aliasing &aliasing);
+/// The readers of a temporary target read the source instead. `hasOwnViews`
+/// says that only `emitBroadcastView` has asked for the target's strides, and
+/// so that any will do.
+bool readFromSource(Operation *copy, const Aliasing &aliasing,
+                    bool hasOwnViews = false);
 /// The writers of a temporary source write to the target instead.
 bool writeToTarget(Operation *copy, const Aliasing &aliasing);
 /// A temporary source that ends at the copy lives on as the new target.

@@ -93,6 +93,16 @@ static LogicalResult checkIsReady(Operation *op) {
   return success();
 }
 
+static LogicalResult checkKeepsItsType(Operation *op,
+                                       const TypeConverter &converter) {
+  auto address = dyn_cast<func::ConstantOp>(op);
+  if (!address ||
+      converter.isSignatureLegal(cast<FunctionType>(address.getType())))
+    return success();
+  return op->emitOpError("is not supported for a function on tensors; "
+                         "call it directly");
+}
+
 /// Whether `op` is in a loop, and would only copy a large buffer to give it
 /// other extents.
 static bool onlyReshapes(mhlo::FusionOp op) {
@@ -379,6 +389,8 @@ static void eraseUnusedLists(ModuleOp module) {
 LogicalResult Bufferizer::run() {
   module.walk<WalkOrder::PreOrder>(prepareBodies);
   WalkResult walk = module.walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (failed(checkKeepsItsType(op, converter)))
+      return WalkResult::interrupt();
     if (expandShapeOf(op))
       return WalkResult::skip();
     if (isConverted(op) && failed(createBuffers(op)))
@@ -391,7 +403,7 @@ LogicalResult Bufferizer::run() {
   if (!copies.empty()) {
     Aliasing aliasing(module);
     for (Operation *copy : copies)
-      readFromSource(copy, aliasing);
+      readFromSource(copy, aliasing, /*hasOwnViews=*/true);
   }
   return success();
 }

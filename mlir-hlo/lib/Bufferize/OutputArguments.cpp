@@ -9,6 +9,8 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/IRMapping.h"
 
+#include <deque>
+
 namespace mlir::hlo {
 
 namespace {
@@ -151,6 +153,35 @@ void Promoter::visitCallsIn(func::FuncOp function) {
   }
 }
 
+/// Upstream looks for the callees of nested modules in the outer one, so those
+/// are emptied meanwhile.
+static LogicalResult promoteOwnFunctions(
+    ModuleOp module,
+    const bufferization::BufferResultsToOutParamsOpts &options) {
+  std::deque<std::pair<Region *, Region>> hidden;
+  module.walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (op == module || !op->hasTrait<OpTrait::SymbolTable>())
+      return WalkResult::advance();
+    auto &[home, body] = hidden.emplace_back();
+    home = &op->getRegion(0);
+    body.takeBody(*home);
+    return WalkResult::skip();
+  });
+  LogicalResult result =
+      bufferization::promoteBufferResultsToOutParams(module, options);
+  for (auto &[home, body] : hidden)
+    home->takeBody(body);
+  return result;
+}
+
+static WalkResult checkReturnsNoBuffer(func::ConstantOp address) {
+  if (llvm::none_of(cast<FunctionType>(address.getType()).getResults(),
+                    llvm::IsaPred<BaseMemRefType>))
+    return success();
+  return address.emitOpError("is not supported for a function whose results "
+                             "become arguments; call it directly");
+}
+
 LogicalResult Promoter::run() {
   for (auto function : module.getOps<func::FuncOp>())
     visitCallsIn(function);
@@ -161,11 +192,13 @@ LogicalResult Promoter::run() {
     return !function->isExternal() &&
            (callee == callees.end() || callee->second);
   };
-  return bufferization::promoteBufferResultsToOutParams(module, options);
+  return promoteOwnFunctions(module, options);
 }
 
 LogicalResult passResultsAsArguments(ModuleOp module) {
-  return Promoter(module).run();
+  auto promote = [](ModuleOp each) { return WalkResult(Promoter(each).run()); };
+  return failure(module.walk(checkReturnsNoBuffer).wasInterrupted() ||
+                 module.walk(promote).wasInterrupted());
 }
 
 } // namespace mlir::hlo

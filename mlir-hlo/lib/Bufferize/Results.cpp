@@ -1,7 +1,7 @@
 #include "Results.h"
 
 #include "mlir-hlo/Analysis/Reify.h"
-#include "mlir-hlo/Dialect/lmhlo/LhloOps.h"
+#include "mlir-hlo/Dialect/lmhlo/RowMajor.h"
 #include "mlir-hlo/Dialect/mhlo/Shapes.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -42,17 +42,9 @@ FailureOr<SmallVector<Value>> allocateResults(OpBuilder &builder,
 
 Value emitReshapeView(OpBuilder &builder, Value buffer, Value tensor) {
   Location loc = tensor.getLoc();
-  Shape shape = getShape(tensor);
-  SmallVector<OpFoldResult> sizes, strides;
-  for (auto [dim, extent] : llvm::enumerate(shape)) {
-    sizes.push_back(emitExtent(builder, loc, extent));
-    strides.push_back(
-        emitExtent(builder, loc, product(ArrayRef(shape).drop_front(dim + 1))));
-  }
-  return memref::ReinterpretCastOp::create(
-      builder, loc,
-      lmhlo::getBufferType(cast<RankedTensorType>(tensor.getType())), buffer,
-      builder.getIndexAttr(0), sizes, strides);
+  return lmhlo::emitReshapeView(
+      builder, loc, buffer, getShape(tensor),
+      [&](const Expr &extent) { return emitExtent(builder, loc, extent); });
 }
 
 /// The step of the result of `op` along dimension `dim` of its operand. An

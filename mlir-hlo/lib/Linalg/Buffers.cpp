@@ -1,5 +1,6 @@
 #include "Buffers.h"
 
+#include "mlir-hlo/Dialect/lmhlo/RowMajor.h"
 #include "mlir-hlo/Emitter/Arithmetic.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -76,16 +77,11 @@ Buffer BufferBuilder::slice(const Buffer &buffer, ArrayRef<Expr> starts,
 }
 
 Buffer BufferBuilder::reshape(const Buffer &buffer, ArrayRef<Expr> shape) {
-  SmallVector<OpFoldResult> sizes = emitMixed(shape);
-  Shape strides;
-  for (size_t dim : llvm::seq(shape.size()))
-    strides.push_back(product(shape.drop_front(dim + 1)));
-  MemRefType type = MemRefType::Builder(buffer.getType())
-                        .setShape(decomposeMixedValues(sizes).first)
-                        .setLayout({});
-  return {memref::ReinterpretCastOp::create(builder, type, buffer.memref,
-                                            builder.getIndexAttr(0), sizes,
-                                            emitMixed(strides)),
+  auto emit = [&](const Expr &value) {
+    return getAsOpFoldResult(indices.emit(value));
+  };
+  return {lmhlo::emitReshapeView(builder, builder.getLoc(), buffer.memref,
+                                 shape, emit),
           Shape(shape)};
 }
 

@@ -172,6 +172,12 @@ static void inlineOpenFusion(lmhlo::FusionOp fusion) {
   rewriter.eraseOp(fusion);
 }
 
+/// No tensor of HLO could stand for the buffers of such a copy.
+static bool copiesIndices(Operation *op) {
+  return op->getName().getStringRef() == "lmhlo.copy" &&
+         getElementTypeOrSelf(op->getOperand(0)).isIndex();
+}
+
 void LegalizeToLinalgPass::runOnOperation() {
   ModuleOp module = getOperation();
   lmhlo::moveAllBodiesToTensors(module);
@@ -179,6 +185,11 @@ void LegalizeToLinalgPass::runOnOperation() {
   SymbolTableCollection tables;
   module.walk([&](ModuleOp nested) { tables.getSymbolTable(nested); });
   WalkResult walk = module.walk([&](Operation *op) -> WalkResult {
+    if (copiesIndices(op)) {
+      IRRewriter(op).replaceOpWithNewOp<memref::CopyOp>(op, op->getOperand(0),
+                                                        op->getOperand(1));
+      return success();
+    }
     if (auto twin = dyn_cast<lmhlo::TwinOpInterface>(op))
       return lower(twin, tables);
     auto fusion = dyn_cast<lmhlo::FusionOp>(op);

@@ -22,6 +22,8 @@ void Junction::admitBuffer(const Path &path, size_t position) {
 
   const Contents &contents = path.state.find(view->storage)->second;
   buffer.admit(contents);
+  buffer.mayOverlap |= view->getOverlap() != View::Overlap::None;
+  buffer.isGlobal |= view->storage->isGlobal;
   auto mayAlias = [&](Storage *other) {
     return other == view->storage || contents.aliases.contains(other);
   };
@@ -125,8 +127,11 @@ SmallVector<Raised> Junction::arrive(ValueRange values) {
       arrived.push_back({buffer.same ? nullptr : *next++, buffer.same});
       continue;
     }
-    arrived.push_back({nullptr, memory.hold(cast<MemRefType>(type), *next)});
-    receive(buffer, arrived.back().view->storage);
+    const View *view =
+        memory.hold(cast<MemRefType>(type), *next, buffer.mayOverlap);
+    view->storage->isGlobal = buffer.isGlobal;
+    receive(buffer, view->storage);
+    arrived.push_back({nullptr, view});
   }
   for (auto [entry, slot] : llvm::zip_equal(before, slots))
     receive(slot, entry.first);

@@ -52,6 +52,9 @@ private:
     bool operator==(const PassedBuffer &) const = default;
 
     const View *same = nullptr;
+    /// The reasons that some path has to forbid a write.
+    bool mayOverlap = false;
+    bool isGlobal = false;
     llvm::SetVector<Storage *> aliases;
     llvm::SetVector<size_t> aliasedPositions;
   };

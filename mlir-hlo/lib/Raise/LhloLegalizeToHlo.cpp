@@ -65,6 +65,20 @@ static LogicalResult lowerAffine(func::FuncOp function) {
   return applyPartialConversion(function, target, std::move(patterns));
 }
 
+/// A choice between buffers is a junction like any other.
+static void expandSelect(arith::SelectOp select) {
+  if (!touchesBuffers(select))
+    return;
+  auto yield = [](Value buffer) {
+    return [=](OpBuilder &builder, Location loc) {
+      scf::YieldOp::create(builder, loc, buffer);
+    };
+  };
+  IRRewriter(select).replaceOpWithNewOp<scf::IfOp>(
+      select, select.getCondition(), yield(select.getTrueValue()),
+      yield(select.getFalseValue()));
+}
+
 /// All that depends on `value`, in the order of the program. It stops at
 /// terminators.
 static SetVector<Operation *> getDependents(Value value) {
@@ -206,6 +220,7 @@ static LogicalResult raiseModule(ModuleOp module) {
   for (func::FuncOp function : functions) {
     if (failed(lowerAffine(function)))
       return failure();
+    function.walk(expandSelect);
     if (function.isPrivate() && passesBuffers(function) &&
         !function.symbolKnownUseEmpty(module))
       inlined.push_back(function);

@@ -26,7 +26,8 @@ Type getRaisedType(Type type) {
 // Storages
 //===----------------------------------------------------------------------===//
 
-const View *Memory::allocate(MemRefType type, const Shape &sizes) {
+const View *Memory::allocate(MemRefType type, const Shape &sizes,
+                             bool mayOverlap) {
   Strides strides = Strides::getRowMajor(sizes);
   if (!type.getLayout().isIdentity()) {
     SmallVector<int64_t> steps;
@@ -42,11 +43,11 @@ const View *Memory::allocate(MemRefType type, const Shape &sizes) {
   Storage *storage = &storages.emplace_back();
   storage->type = cast<RankedTensorType>(getRaisedType(type));
   state[storage] = {};
-  return storage->whole = views.whole(storage, sizes, strides);
+  return storage->whole = views.whole(storage, sizes, strides, mayOverlap);
 }
 
-const View *Memory::hold(MemRefType type, Value tensor) {
-  const View *view = allocate(type, indices.getShape(tensor));
+const View *Memory::hold(MemRefType type, Value tensor, bool mayOverlap) {
+  const View *view = allocate(type, indices.getShape(tensor), mayOverlap);
   state[view->storage].tensor = tensor;
   return view;
 }
@@ -154,10 +155,9 @@ FailureOr<Value> Memory::load(const View &view, const Shape &index,
 LogicalResult Memory::beginWrite(const View &view, Operation *user) {
   Storage *storage = view.storage;
   Contents &contents = state[storage];
-  if (!view.isWritable())
+  if (view.getOverlap() == View::Overlap::Possible)
     return user->emitOpError("writes to a view whose elements may overlap");
-  if (storage->isGlobal ||
-      llvm::any_of(contents.aliases, std::mem_fn(&Storage::isGlobal)))
+  if (storage->isGlobal)
     return user->emitOpError(
         "writes to a global, but a model keeps no state between calls");
   if (view.coversStorage())
@@ -176,7 +176,7 @@ static bool completes(const View *view, Contents &contents) {
   while (view->kind == View::Kind::Reshape ||
          view->kind == View::Kind::Transpose)
     view = view->source;
-  if (!view->source || view->source->source)
+  if (view->kind != View::Kind::Slice || view->source->source)
     return !view->source;
   const Shape &extents = view->source->sizes;
   auto partial =

@@ -16,6 +16,7 @@ struct Storage {
   const View *whole = nullptr;
   /// What it holds at first, if it is an argument of the function.
   Value argument;
+  /// Whether it is a global on some path.
   bool isGlobal = false;
   bool isWritten = false;
 };
@@ -47,9 +48,10 @@ public:
   Memory(Indices &indices, Views &views)
       : indices(indices), views(views), builder(indices.builder) {}
 
-  const View *allocate(MemRefType type, const Shape &sizes);
+  const View *allocate(MemRefType type, const Shape &sizes,
+                       bool mayOverlap = false);
   /// A new storage that holds `tensor`.
-  const View *hold(MemRefType type, Value tensor);
+  const View *hold(MemRefType type, Value tensor, bool mayOverlap = false);
   const View *holdArgument(MemRefType type, Value argument);
 
   FailureOr<Value> read(const View &view, Operation *user);

@@ -160,8 +160,7 @@ const View *Views::reinterpret(const View *origin, const Shape &sizes,
   for (const View *candidate = origin; candidate && !found;
        candidate = candidate->origin ? candidate->origin : candidate->source) {
     root = candidate;
-    bool isBase = candidate->kind == Kind::Gather && candidate->sizes.empty();
-    if (!isBase && candidate->strides.offset == strides.offset)
+    if (!candidate->isBase() && candidate->strides.offset == strides.offset)
       found = matchDimensions(candidate, sizes, strides);
   }
   if (!found) {

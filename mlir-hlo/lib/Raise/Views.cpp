@@ -1,5 +1,6 @@
 #include "Views.h"
 
+#include "mlir-hlo/Dialect/lmhlo/RowMajor.h"
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 
 namespace mlir::hlo {
@@ -8,10 +9,7 @@ using namespace mhlo;
 using Kind = View::Kind;
 
 Strides Strides::getRowMajor(ArrayRef<Expr> sizes, const Expr &offset) {
-  Strides strides{offset, {}};
-  for (size_t dim : llvm::seq(sizes.size()))
-    strides.steps.push_back(product(sizes.drop_front(dim + 1)));
-  return strides;
+  return {offset, lmhlo::getRowMajorStrides(sizes)};
 }
 
 bool Strides::isContiguous(ArrayRef<Expr> sizes) const {
@@ -26,9 +24,32 @@ bool View::coversStorage() const {
                      source->coversStorage());
 }
 
-bool View::isWritable() const {
-  return !source || (kind != Kind::Broadcast && kind != Kind::Gather &&
-                     source->isWritable());
+/// Negative if elements of `view` may meet. They cannot if each step is longer
+/// than all that the shorter steps span together.
+static Expr getClearance(const View &view) {
+  auto isPositive = [](const Expr &value) { return min(max(value, 0), 1); };
+  auto lengths = llvm::map_to_vector(
+      view.strides.steps, [](const Expr &step) { return max(step, -step); });
+  Expr least = 0, hasElements = 1;
+  for (auto [dim, size, length] : llvm::enumerate(view.sizes, lengths)) {
+    Expr gap = length - 1;
+    for (auto [other, count, step] : llvm::enumerate(view.sizes, lengths))
+      if (other != dim)
+        gap = gap - isPositive(length - step + 1) * (count - 1) * step;
+    least = min(least, isPositive(size - 1) * gap);
+    hasElements = min(hasElements, size);
+  }
+  return hasElements * least;
+}
+
+View::Overlap View::getOverlap() const {
+  if (mayOverlap || kind == Kind::Broadcast || isBase())
+    return Overlap::Possible;
+  Overlap inherited = source ? source->getOverlap() : Overlap::None;
+  Expr clearance = kind == Kind::Gather ? getClearance(*this) : 0;
+  if (clearance == 0 || inherited == Overlap::Possible)
+    return inherited;
+  return clearance.getConstant() ? Overlap::Possible : Overlap::CheckedOnWrite;
 }
 
 static bool areAll(ArrayRef<Expr> values, int64_t constant) {
@@ -45,9 +66,13 @@ View *Views::add(View view) {
   return &views.emplace_back(std::move(view));
 }
 
-const View *Views::whole(Storage *storage, const Shape &sizes,
-                         Strides strides) {
-  return add({Kind::Whole, storage, nullptr, sizes, std::move(strides)});
+const View *Views::whole(Storage *storage, const Shape &sizes, Strides strides,
+                         bool mayOverlap) {
+  View *view = add({Kind::Whole, storage, nullptr, sizes, std::move(strides)});
+  view->mayOverlap = mayOverlap;
+  for (auto [size, step] : llvm::zip_equal(sizes, view->strides.steps))
+    view->mayOverlap |= step == 0 && size != 1 && product(sizes) != 0;
+  return view;
 }
 
 const View *Views::slice(const View *source, const Shape &starts,
@@ -115,6 +140,10 @@ const View *Views::transpose(const View *source,
 void Views::requireInside(const View &slice) {
   for (auto [dim, start, size, step, extent] : llvm::enumerate(
            slice.starts, slice.sizes, slice.steps, slice.source->sizes)) {
+    indices.require(1, ComparisonDirection::LE, step,
+                    "a subview has the step {0}, but one that is not a "
+                    "constant must be positive",
+                    step);
     Expr end = start + (size - 1) * step + 1;
     std::string message = "an access to [{0}, {1}) is outside of dimension " +
                           std::to_string(dim) +
@@ -159,16 +188,23 @@ Tensor Views::readSlice(Tensor x, const Extents &starts, const Shape &sizes,
       ValueRange(operands));
 }
 
-Tensor Views::readStrided(Tensor vector, const Shape &sizes,
-                          const Strides &strides) {
+static Tensor emitPositions(const Extents &extents, const Strides &strides,
+                            Indices &indices) {
   ImplicitLocOpBuilder &builder = indices.builder;
-  Extents extents = indices.emitExtents(sizes);
   Tensor positions = indices.emitScalar(strides.offset).broadcast(extents);
-  for (int64_t dim : llvm::seq(std::ssize(sizes))) {
+  for (int64_t dim : llvm::seq(std::ssize(extents))) {
     Tensor step = indices.emitScalar(strides.steps[dim]).broadcast(extents);
     positions =
         positions + iota(builder, extents, dim, builder.getI64Type()) * step;
   }
+  return positions;
+}
+
+Tensor Views::readStrided(Tensor vector, const Shape &sizes,
+                          const Strides &strides) {
+  ImplicitLocOpBuilder &builder = indices.builder;
+  Extents extents = indices.emitExtents(sizes);
+  Tensor positions = emitPositions(extents, strides, indices);
   // A size of 0 still gives one element, and lets an empty vector pass.
   int64_t only = 0, sliceSize = 0;
   auto dims = GatherDimensionNumbersAttr::get(builder.getContext(), {}, only,
@@ -242,6 +278,27 @@ Tensor Views::writeSlice(const View &slice, Tensor value, Tensor old) {
   return select(isNew, amongZeros(value), old);
 }
 
+Tensor Views::writeStrided(const View &view, Tensor value, Tensor vector) {
+  requireStridesInside(view, indices);
+  indices.require(0, ComparisonDirection::LE, getClearance(view),
+                  "an op writes to a view whose elements may overlap", {});
+  ImplicitLocOpBuilder &builder = indices.builder;
+  Tensor positions =
+      emitPositions(indices.emitExtents(view.sizes), view.strides, indices);
+  auto dims = ScatterDimensionNumbersAttr::get(
+      builder.getContext(), {}, {0}, {}, {}, {0}, std::ssize(view.sizes));
+  auto scatter = ScatterOp::create(
+      builder, vector.getType(), Value(vector), positions, Value(value), dims,
+      /*indices_are_sorted=*/false, /*unique_indices=*/true);
+  Type scalar = RankedTensorType::get({}, vector.getElementType());
+  OpBuilder::InsertionGuard guard(builder);
+  Block *body =
+      builder.createBlock(&scatter.getUpdateComputation(), {}, {scalar, scalar},
+                          {builder.getLoc(), builder.getLoc()});
+  ReturnOp::create(builder, body->getArgument(1));
+  return {builder, scatter.getResult(0)};
+}
+
 Tensor Views::write(const View &view, Tensor value,
                     function_ref<Tensor()> getStored) {
   if (view.kind == Kind::Whole)
@@ -250,6 +307,8 @@ Tensor Views::write(const View &view, Tensor value,
     value = hlo::reshape(value, indices.emitExtents(view.source->sizes));
   else if (view.kind == Kind::Transpose)
     value = hlo::transpose(value, invertPermutationVector(view.dims));
+  else if (view.kind == Kind::Gather)
+    value = writeStrided(view, value, read(*view.source, getStored()));
   else
     value = writeSlice(view, value, read(*view.source, getStored()));
   return write(*view.source, value, getStored);

@@ -34,13 +34,17 @@ struct View {
     Gather
   };
 
+  /// Whether a view has an element twice.
+  enum class Overlap : uint8_t { None, CheckedOnWrite, Possible };
+
   /// An extent, and one that it is broadcast to.
   using Expansion = std::pair<Expr, Expr>;
 
   /// Whether it has each element of its storage once.
   bool coversStorage() const;
-  /// Whether it is known to have no element twice.
-  bool isWritable() const;
+  Overlap getOverlap() const;
+  /// Whether it is the buffer that `extract_strided_metadata` gives.
+  bool isBase() const { return kind == Kind::Gather && sizes.empty(); }
 
   Kind kind;
   Storage *storage;
@@ -57,6 +61,8 @@ struct View {
   const View *origin = nullptr;
   /// How many views there were before.
   unsigned number = 0;
+  /// Of a whole: whether some of its elements may be the same memory.
+  bool mayOverlap = false;
 };
 
 /// Makes and owns views. Making one emits nothing; its checks run when it is
@@ -67,7 +73,8 @@ public:
 
   unsigned getCount() const { return views.size(); }
 
-  const View *whole(Storage *storage, const Shape &sizes, Strides strides);
+  const View *whole(Storage *storage, const Shape &sizes, Strides strides,
+                    bool mayOverlap);
   const View *slice(const View *source, const Shape &starts, const Shape &sizes,
                     const Shape &steps);
   const View *reshape(const View *source, const Shape &sizes);
@@ -102,6 +109,7 @@ private:
   const View *matchDimensions(const View *source, const Shape &sizes,
                               const Strides &strides);
   Tensor writeSlice(const View &slice, Tensor value, Tensor old);
+  Tensor writeStrided(const View &view, Tensor value, Tensor vector);
 
   Indices &indices;
   std::deque<View> views;

@@ -1,4 +1,6 @@
 // RUN: mlir-hlo-opt %s --lhlo-copy-removal | FileCheck %s
+// RUN: mlir-hlo-opt %s --pass-pipeline='builtin.module(func.func(lhlo-copy-removal))' \
+// RUN:   | FileCheck %s --check-prefix=NESTED
 
 !m = memref<4xf32>
 
@@ -80,9 +82,11 @@ func.func @result_would_be_an_argument(%x: !m) -> !m {
   return %t : !m
 }
 
-// CHECK-LABEL: func private @arguments_overlap
+// CHECK-LABEL: func @arguments_overlap
 // CHECK: memref.copy
-func.func private @arguments_overlap(%x: !m, %out: !m) {
+// NESTED-LABEL: func @arguments_overlap
+// NESTED: memref.copy
+func.func @arguments_overlap(%x: !m, %out: !m) {
   %t = memref.alloc() : !m
   lmhlo.reverse ins(%x : !m) outs(%t : !m) {dimensions = array<i64: 0>}
   memref.copy %t, %out : !m to !m

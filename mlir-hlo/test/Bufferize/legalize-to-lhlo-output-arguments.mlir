@@ -1,4 +1,5 @@
-// RUN: mlir-hlo-opt %s --hlo-legalize-to-lhlo=results-escape-function=false --verify-diagnostics | FileCheck %s
+// RUN: mlir-hlo-opt %s --hlo-legalize-to-lhlo=results-escape-function=false --split-input-file \
+// RUN:   --verify-diagnostics | FileCheck %s
 
 // CHECK-LABEL: func @caller
 // CHECK-SAME: (%[[X:.*]]: memref<?xf32>, %[[OUT:.*]]: memref<?xf32>) -> index
@@ -50,4 +51,35 @@ func.func private @computes_its_extent(%n: tensor<1xi32>) -> tensor<?xf32> {
 func.func @other_caller(%n: tensor<1xi32>) -> tensor<?xf32> {
   %y = call @computes_its_extent(%n) : (tensor<1xi32>) -> tensor<?xf32>
   return %y : tensor<?xf32>
+}
+
+// -----
+
+// CHECK-LABEL: func @same_name
+// CHECK-SAME: (%{{.*}}: memref<f32>, %{{.*}}: memref<f32>) {
+func.func @same_name(%x: tensor<f32>) -> tensor<f32> {
+  return %x : tensor<f32>
+}
+
+// CHECK-LABEL: module @inner
+// CHECK:      %[[Y:.*]] = memref.alloc(
+// CHECK-NEXT: call @same_name(%arg0, %[[Y]]) : ({{.*}}) -> ()
+module @inner {
+  func.func @caller(%x: tensor<?xf32>) -> tensor<?xf32> {
+    %y = call @same_name(%x) : (tensor<?xf32>) -> tensor<?xf32>
+    return %y : tensor<?xf32>
+  }
+  func.func @same_name(%x: tensor<?xf32>) -> tensor<?xf32> {
+    %y = mhlo.negate %x : tensor<?xf32>
+    return %y : tensor<?xf32>
+  }
+}
+
+// -----
+
+func.func @indirect(%x: memref<f32>) -> memref<f32> {
+  // expected-error @+1 {{is not supported for a function whose results become arguments}}
+  %f = constant @indirect : (memref<f32>) -> memref<f32>
+  %y = call_indirect %f(%x) : (memref<f32>) -> memref<f32>
+  return %y : memref<f32>
 }

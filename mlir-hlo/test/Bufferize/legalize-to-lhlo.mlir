@@ -267,3 +267,13 @@ func.func @tuple(%x: tensor<f32>) -> tuple<tensor<f32>> {
   %y = mhlo.tuple %x : tuple<tensor<f32>>
   return %y : tuple<tensor<f32>>
 }
+
+// -----
+
+func.func private @callee(tensor<f32>)
+func.func @indirect(%x: tensor<f32>) {
+  // expected-error @+1 {{is not supported for a function on tensors; call it directly}}
+  %f = constant @callee : (tensor<f32>) -> ()
+  call_indirect %f(%x) : (tensor<f32>) -> ()
+  return
+}

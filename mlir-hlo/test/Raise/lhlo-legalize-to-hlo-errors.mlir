@@ -130,3 +130,43 @@ func.func @blocks(%x: memref<f32>) {
 ^next:
   return
 }
+
+// -----
+
+!any = memref<2xf32, strided<[?]>>
+func.func @overlap_on_one_path(%x: memref<2xf32>, %y: !any, %which: i1) {
+  %c0 = arith.constant 0 : index
+  %repeated = memref.reinterpret_cast %x to offset: [0], sizes: [2], strides: [%c0]
+      : memref<2xf32> to !any
+  %either = arith.select %which, %repeated, %y : !any
+  // expected-error @+1 {{writes to a view whose elements may overlap}}
+  lmhlo.negate ins(%either : !any) outs(%either : !any)
+  return
+}
+
+// -----
+
+!windows = memref<3x2xf32, strided<[1, 1]>>
+func.func @overlapping_windows(%x: memref<3x2xf32>, %out: memref<4xf32>) {
+  %view = memref.reinterpret_cast %out to offset: [0], sizes: [3, 2], strides: [1, 1]
+      : memref<4xf32> to !windows
+  // expected-error @+1 {{writes to a view whose elements may overlap}}
+  memref.copy %x, %view : memref<3x2xf32> to !windows
+  return
+}
+
+// -----
+
+memref.global @state : memref<f32> = dense<0.0>
+func.func @global_on_one_path(%x: memref<f32>, %which: i1) {
+  %either = scf.if %which -> memref<f32> {
+    %state = memref.get_global @state : memref<f32>
+    scf.yield %state : memref<f32>
+  } else {
+    %new = memref.alloc() : memref<f32>
+    scf.yield %new : memref<f32>
+  }
+  // expected-error @+1 {{a model keeps no state between calls}}
+  memref.copy %x, %either : memref<f32> to memref<f32>
+  return
+}

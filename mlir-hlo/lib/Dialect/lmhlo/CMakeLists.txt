@@ -3,6 +3,7 @@ target_sources(MlirHlo PRIVATE
   EquivalentFusions.cpp
   FusionOp.cpp
   LhloOps.cpp
+  RowMajor.cpp
   Syntax.cpp
   TwinOps.cpp
   Twins.cpp)

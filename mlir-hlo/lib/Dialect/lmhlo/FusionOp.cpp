@@ -1,5 +1,6 @@
 // The syntax and the constraints of the two forms of a fusion.
 
+#include "Overlap.h"
 #include "Syntax.h"
 #include "mlir-hlo/Dialect/lmhlo/LhloOps.h"
 #include "mlir-hlo/Dialect/mhlo/HloOps.h"
@@ -108,6 +109,10 @@ LogicalResult FusionOp::verifyRegions() {
   if (!isa<mhlo::ReturnOp>(body.back()) ||
       !canHold(getOutputs().getTypes(), body.back().getOperandTypes()))
     return emitOpError("needs a body that returns what its outputs hold");
+  if (failed(verifyNoOverlap(
+          *this, getInPlace() ? ValueRange() : ValueRange(getInputs()),
+          getOutputs())))
+    return failure();
   return verifyIsolated(*this);
 }
 

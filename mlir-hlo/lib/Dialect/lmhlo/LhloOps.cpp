@@ -1,5 +1,6 @@
 #include "mlir-hlo/Dialect/lmhlo/LhloOps.h"
 
+#include "Overlap.h"
 #include "mlir-hlo/Dialect/mhlo/HloOps.h"
 #include "mlir-hlo/Dialect/mhlo/Shapes.h"
 #include "mlir/Interfaces/FoldInterfaces.h"
@@ -62,6 +63,8 @@ bool canHold(TypeRange buffers, TypeRange tensors) {
 }
 
 LogicalResult LibraryCallOp::verify() {
+  if (failed(verifyNoOverlap(*this, getInputs(), getOutputs())))
+    return failure();
   return mhlo::verifyInterleaved(*this, llvm::to_vector(getOperandTypes()),
                                  getInterleaved());
 }

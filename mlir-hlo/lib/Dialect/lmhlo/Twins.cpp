@@ -2,6 +2,7 @@
 
 #include "Twins.h"
 
+#include "Overlap.h"
 #include "Syntax.h"
 #include "mlir-hlo/Dialect/lmhlo/BufferBodies.h"
 #include "mlir-hlo/Dialect/mhlo/HloOps.h"
@@ -85,7 +86,8 @@ Operation *createTensorOp(OpBuilder &builder, TwinOpInterface twin,
 }
 
 /// An op that takes its shape from its type has it from its buffer here. Each
-/// extent of that stands for itself, as a symbol that the program does not have.
+/// extent of that stands for itself, as a symbol that the program does not
+/// have.
 static void declareResultShape(Operation *source) {
   if (!isa<mhlo::BroadcastInDimOp, mhlo::DynamicSliceOp, mhlo::GatherOp,
            mhlo::IotaOp, mhlo::ReshapeOp>(source) ||
@@ -100,6 +102,13 @@ static void declareResultShape(Operation *source) {
       extent = hlo::Expr::symbol(symbol--);
   source->getResult(0).setType(
       hlo::getTensorType(shape, type.getElementType()));
+}
+
+/// `mhlo.copy` takes no `index`, but a buffer that holds a shape may be copied.
+static bool copiesIndices(Operation *source) {
+  return isa<mhlo::CopyOp>(source) && source->getNumOperands() == 1 &&
+         getElementTypeOrSelf(source->getOperand(0)).isIndex() &&
+         getElementTypeOrSelf(source->getResult(0)).isIndex();
 }
 
 LogicalResult verifyTwin(Operation *op) {
@@ -117,9 +126,17 @@ LogicalResult verifyTwin(Operation *op) {
   Operation *source = createTensorOp(builder, twin, block.getArguments());
   block.push_back(source);
   declareResultShape(source);
-  return success(succeeded(moveBodiesToTensors(source)) &&
-                 succeeded(source->getName().verifyInvariants(source)) &&
-                 succeeded(source->getName().verifyRegionInvariants(source)));
+  if (copiesIndices(source))
+    return OpTrait::impl::verifySameOperandsShape(op);
+  if (failed(moveBodiesToTensors(source)) ||
+      failed(source->getName().verifyInvariants(source)) ||
+      failed(source->getName().verifyRegionInvariants(source)))
+    return failure();
+  bool worksInPlace =
+      mhlo::isElementwise(source) || isa<mhlo::CopyOp, mhlo::MapOp>(source);
+  return verifyNoOverlap(
+      op, worksInPlace ? ValueRange() : ValueRange(twin.getInputs()),
+      twin.getOutputs());
 }
 
 void getTwinEffects(Operation *twin,

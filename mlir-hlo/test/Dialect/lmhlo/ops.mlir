@@ -68,7 +68,7 @@ func.func @fusion_in_place(%x: memref<4xf32>) {
 // -----
 
 // CHECK-LABEL: func @by_hand
-func.func @by_hand(%a: memref<?x4xf32, strided<[?, 2], offset: ?>>, %b: memref<4x2xf32>, %c: memref<?x2xf32>, %s: memref<f32>) {
+func.func @by_hand(%a: memref<?x4xf32, strided<[?, 2], offset: ?>>, %b: memref<4x2xf32>, %c: memref<?x2xf32>, %s: memref<f32>, %total: memref<f32>) {
   // CHECK-NEXT: lmhlo.constant ins() outs(%{{.*}} : memref<f32>) {value = dense<0.0
   "lmhlo.constant"(%s) {value = dense<0.0> : tensor<f32>} : (memref<f32>) -> ()
   // CHECK-NEXT: lmhlo.dot ins(%arg0, %arg1 : {{.*}}) outs(%arg2 :
@@ -80,7 +80,7 @@ func.func @by_hand(%a: memref<?x4xf32, strided<[?, 2], offset: ?>>, %b: memref<4
     "lmhlo.negate"(%c, %c) : (memref<?x2xf32>, memref<?x2xf32>) -> ()
   }
   // CHECK-NEXT: lmhlo.reduce ins(%arg2, %arg3 : {{.*}}) outs(%{{.*}} : memref<f32>)
-  "lmhlo.reduce"(%c, %s, %s) ({
+  "lmhlo.reduce"(%c, %s, %total) ({
   ^bb0(%x: memref<f32>, %y: memref<f32>, %sum: memref<f32>):
     "lmhlo.add"(%x, %y, %sum) : (memref<f32>, memref<f32>, memref<f32>) -> ()
     "lmhlo.terminator"() : () -> ()
@@ -125,5 +125,41 @@ func.func @open_fusion_returns(%x: tensor<4xf32>) {
   lmhlo.fusion {
     mhlo.return %x : tensor<4xf32>
   }
+  return
+}
+
+// -----
+
+func.func @in_place(%x: memref<4xf32>) {
+  // expected-error @+1 {{writes a buffer that it reads, which only an elementwise op}}
+  lmhlo.reverse ins(%x : memref<4xf32>) outs(%x : memref<4xf32>) {dimensions = array<i64: 0>}
+  return
+}
+
+// -----
+
+func.func @fusion_in_place(%x: memref<4xf32>) {
+  // expected-error @+1 {{writes a buffer that it reads}}
+  lmhlo.fusion loop ins(%x : memref<4xf32>) outs(%x : memref<4xf32>) symbols() {
+  ^bb0(%t: tensor<4xf32>):
+    %r = mhlo.reverse %t, dims = [0] : tensor<4xf32>
+    mhlo.return %r : tensor<4xf32>
+  }
+  return
+}
+
+// -----
+
+func.func @one_output_twice(%x: memref<4xf32>) {
+  // expected-error @+1 {{writes two results to one buffer}}
+  lmhlo.custom_call ins() outs(%x, %x : memref<4xf32>, memref<4xf32>) {call_target_name = "f"}
+  return
+}
+
+// -----
+
+func.func @copy_of_indices(%x: memref<4xindex>, %y: memref<3xindex>) {
+  // expected-error @+1 {{'lmhlo.copy' op requires the same shape for all operands}}
+  lmhlo.copy ins(%x : memref<4xindex>) outs(%y : memref<3xindex>)
   return
 }
