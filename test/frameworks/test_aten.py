@@ -49,6 +49,7 @@ def test_float_functions():
             [x.clamp(min=y), torch.where(x > 0, x, 1.5), x.round(decimals=1), x.log2().floor()],
             [F.gelu(z), F.gelu(z, approximate="tanh"), F.silu(z), F.elu(z), F.leaky_relu(z)],
             [F.softplus(z), F.hardtanh(z), F.hardswish(z), z.lgamma(), (z / 9).erfinv()],
+            [(z.abs() + 2).digamma(), torch.bucketize(z, torch.arange(3.0))],
         )
 
     check(function, lambda n: (awkward(n), awkward(n), randn(n)), [[700], [1]])
@@ -125,6 +126,10 @@ def test_indexing():
             [x.scatter(1, along, 2.0), x.scatter_add(1, some, x), x.index_add(1, rows, x[:, rows])],
             [x.scatter_reduce(1, along, x, how, include_self=False) for how in ("amax", "mean")],
             [x.index_put((rows,), x[0], accumulate=True), x.masked_scatter(x > 0, x * 2)],
+            [
+                x.diagonal_scatter(x.diagonal(1) * 2, 1),
+                x.diagonal_scatter(-x.diagonal(1, 1, 0), 1, 1, 0),
+            ],
             [x.index_copy(0, rows[:1], x[:1]), F.cross_entropy(x, along[:, 0])],
             [F.interpolate(x[None, None], scale_factor=2, mode=m) for m in ("nearest", "bilinear")],
         )
@@ -179,6 +184,8 @@ def test_pooling():
             F.avg_pool2d(x, 2),
             F.avg_pool2d(x, 3, 2, 1, ceil_mode=True, count_include_pad=False),
             F.adaptive_avg_pool2d(x, (3, 2)),
+            F.adaptive_max_pool2d(x, 1),
+            F.pad(x, (2, 1, 0, 3), mode="replicate"),
         ]
 
     check(with_gradients(function), lambda h, w: [randn(2, 3, h, w)], [(9, 8), (12, 7)])
@@ -257,3 +264,82 @@ def test_refusals_say_why(function, reason):
     assert reason in next(iter(refusals(graph).values()))
     with pytest.raises(UnsupportedError, match=reason):
         lower(graph)
+
+
+def test_scalars_and_empty_tensors():
+    def function(s, i, empty, none, x):
+        return (
+            [s.sum(0), s.max(0), s.argmax(), s.cumsum(0), s.sort(), s.topk(1), s.flip(0), s.var()],
+            [s.gather(0, i), s.index_select(0, i), s.scatter(0, i, s * 2), s.repeat(2), x[i, i]],
+            [
+                empty.sum(0),
+                empty.mean(0),
+                empty.prod(),
+                empty.any(),
+                empty.softmax(1),
+                empty.sort(),
+            ],
+            [empty.T @ empty, empty.cumsum(0), F.pad(empty, (0, 0, 1, 1)), empty.amax(1), x[none]],
+            [x.index_add(0, none, empty), F.embedding(none, x), x[5:2], x[-9:9:4], x.diagonal(7)],
+        )
+
+    def inputs():
+        index = torch.zeros(0, dtype=torch.int64)
+        return randn(()), torch.tensor(0), randn(0, 3), index, randn(2, 3)
+
+    with pytest.warns(UserWarning, match="degrees of freedom"):
+        check(function, inputs, [()])
+
+
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float64])
+def test_other_floats(dtype):
+    def function(x, w):
+        return (
+            [F.linear(x, w, w[0]), F.conv2d(x, w.view(4, 2, 2, 4))],
+            [F.scaled_dot_product_attention(x, x, x), F.layer_norm(x, (8,), w[0]), x.sort().values],
+            [
+                F.max_pool2d(x, 2),
+                x.softmax(-1),
+                x.mean(2),
+                x.cumsum(2),
+                x.log2(),
+                x // 0.3,
+                x % w[0],
+            ],
+        )
+
+    def inputs(n):
+        return randn(2, 2, n, 8).to(dtype), randn(8, 8).to(dtype)
+
+    tolerance = 4 * torch.finfo(dtype).eps
+    check(function, inputs, [[3], [5]], atol=4 * tolerance, rtol=tolerance)
+
+
+@pytest.mark.parametrize("is_given", [True, False])
+def test_an_extent_that_is_an_expression(is_given):
+    """A part of a graph gets a tensor of 2n + 1 elements, and needs n."""
+    whole = trace(lambda x: torch.cat([x, x, x[:1]]), [randn(4)], [[randn(5)]]).graph
+    first, joined = next(iter(whole.nodes)).meta["val"], whole.output_node().args[0][0].meta["val"]
+    part = torch.fx.Graph()
+    x = part.placeholder("x")
+    x.meta["val"] = joined
+    if is_given:
+        part.placeholder("n").meta["val"] = first.shape[0]
+    made = part.call_function(torch.ops.aten.empty.memory_format, ([-1],))
+    made.meta["val"] = first
+    part.output([made, part.call_function(torch.ops.aten.alias.default, (x,))])
+    part.output_node().args[0][1].meta["val"] = joined
+    compiled = Compiled(torch.fx.GraphModule({}, part))
+    assert compiled(randn(13), 6)[0].shape == (6,)
+    with pytest.raises(disc.Error, match="is 14, but the other inputs make it 13"):
+        compiled(randn(14), 6)
+
+
+def test_a_size_from_data():
+    def function(x, count):
+        n = count.item()
+        torch._check(n >= 0)
+        torch._check(n <= x.shape[0])
+        return x[:n] * n, torch.ones(n, 2).sum(0), x.narrow(0, 0, n).softmax(0)
+
+    check(function, lambda n, count: (randn(n), torch.tensor(count)), [(5, 3), (9, 0), (7, 7)])

@@ -18,7 +18,7 @@ def scalar(b: Builder, out: Type, element: Operand, *options: object) -> Value:
     return b.full(element, out)
 
 
-@rule("empty.memory_format empty_strided empty_permuted empty_like")
+@rule("empty.memory_format empty_strided empty_permuted empty_like new_empty_strided")
 def empty(b: Builder, out: Type, *options: object) -> Value:
     return b.full(0, out)
 

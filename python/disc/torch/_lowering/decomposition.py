@@ -16,7 +16,7 @@ _FURTHER = """
     native_batch_norm batch_norm_backward native_group_norm elu hardtanh leaky_relu
     grid_sampler_2d upsample_nearest1d upsample_nearest2d upsample_nearest3d upsample_bicubic2d
     _upsample_nearest_exact1d _upsample_nearest_exact2d _upsample_nearest_exact3d
-    diagonal_scatter narrow_copy permute_copy view_copy unbind_copy
+    bucketize dist narrow_copy permute_copy view_copy unbind_copy
 """
 
 

@@ -74,6 +74,7 @@ for _overloads, _op in {
     "cos": "cosine",
     "cosh": "chlo.cosh",
     "div.Tensor div.Scalar true_divide.Tensor true_divide.Scalar": "divide",
+    "digamma": "chlo.digamma",
     "erf": "chlo.erf",
     "erfc": "chlo.erfc",
     "erfinv": "chlo.erf_inv",
@@ -200,11 +201,13 @@ def _floor_divide_floats(x: Value, y: Value) -> Value:
 
 @rule("div.Tensor_mode div.Scalar_mode floor_divide floor_divide.Scalar")
 def divide(b: Builder, out: Type, x: Operand, y: Operand, mode: str | None = "floor") -> Value:
-    dividend, divisor = _division_operands(b, out, x, y)
+    # A scalar divisor keeps its precision, and so does the quotient by one.
+    is_precise = out.dtype.is_floating_point and not (isinstance(y, Value) and y.rank)
+    dividend, divisor = (_operands if is_precise else _division_operands)(b, out, x, y)
     if mode is None:
         return dividend / divisor
     if mode == "trunc" or not out.dtype.is_signed:
-        return _truncate((dividend / divisor).to(out.dtype))
+        return _truncate(dividend / divisor if is_precise else (dividend / divisor).to(out.dtype))
     floor = _floor_divide_floats if out.dtype.is_floating_point else floor_divide
     return floor(dividend, divisor)
 

@@ -23,7 +23,7 @@ from disc.torch._lowering.builder import (
 )
 from disc.torch._lowering.movement import concatenate, slice_of
 from disc.torch._lowering.reductions import identity
-from disc.torch._lowering.rules import axis, replaced, rule, widen
+from disc.torch._lowering.rules import axis, replaced, require_constant, rule, widen
 from disc.torch._lowering.sizes import floor_divide
 from disc.torch._lowering.sorting import accumulate
 
@@ -261,6 +261,34 @@ def masked_scatter(b: Builder, out: Type, x: Value, mask: Value, source: Value) 
     message = "the mask selects more than the {0} elements of the source"
     b.require_all(lambda: used <= available, message, available)
     return mask.select(take(source.reshape([available]), [0], [used - 1], 0).reshape(out.shape), x)
+
+
+@rule("diagonal_scatter")
+def diagonal_scatter(
+    b: Builder, out: Type, x: Value, source: Value, offset: int, first: int, second: int
+) -> Value:
+    require_constant("offset", offset)
+    ramp = b.iota(source.shape[-1:], 0)
+    along = {
+        axis(first, x.rank): ramp + max(-offset, 0),
+        axis(second, x.rank): ramp + max(offset, 0),
+    }
+    dims = sorted(along)
+    return put(x, dims, [along[dim] for dim in dims], x.rank - 2, source, None)
+
+
+@rule("replication_pad1d_backward replication_pad2d_backward replication_pad3d_backward")
+def replication_pad_backward(
+    b: Builder, out: Type, gradient: Value, x: Value, amounts: list[Size]
+) -> Value:
+    gradient = widen(gradient)
+    for back, low in enumerate(amounts[::2]):
+        dim = x.rank - 1 - back
+        shifted = b.iota([gradient.shape[dim]], 0) - low
+        index = shifted.apply("maximum", 0).apply("minimum", x.shape[dim] - 1)
+        zeros = b.full(0, Type(gradient.dtype, replaced(gradient.shape, dim, x.shape[dim])))
+        gradient = put(zeros, [dim], [index], dim, gradient, "add")
+    return gradient
 
 
 @rule("unfold")

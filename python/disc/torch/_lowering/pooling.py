@@ -9,7 +9,16 @@ from typing import Any
 import sympy
 import torch
 
-from disc.torch._lowering.builder import Builder, Operand, Shape, Size, Type, Value, array
+from disc.torch._lowering.builder import (
+    Builder,
+    Operand,
+    Shape,
+    Size,
+    Type,
+    UnsupportedError,
+    Value,
+    array,
+)
 from disc.torch._lowering.convolution import per_dimension, span
 from disc.torch._lowering.indexing import put_along
 from disc.torch._lowering.movement import pad
@@ -75,6 +84,12 @@ def _flatten_planes(x: Value, count: int) -> Value:
     return x.reshape((*x.shape[:-count], math.prod(x.shape[-count:])))
 
 
+def _positions(x: Value, count: int) -> Value:
+    """The place of each element in its plane."""
+    plane = x.shape[-count:]
+    return x.builder.iota([math.prod(plane)], 0).reshape(plane).expand(x.shape)
+
+
 def _first_greatest(x: Value, i: Value, y: Value, j: Value) -> list[Value]:
     """Of equal numbers PyTorch takes the first, and of NaNs the last."""
     y_is_nan = y.compare("NE", y) & (x.compare("EQ", x) | (j > i))
@@ -85,11 +100,26 @@ def _first_greatest(x: Value, i: Value, y: Value, j: Value) -> list[Value]:
 def _max_pool(count: int, b: Builder, out: list[Type], x: Value, *options: Any) -> list[Value]:
     shape, least = out[0].shape, identity("maximum", x.dtype)
     window = _window(count, x.shape, shape, *options)
-    positions = b.iota([math.prod(x.shape[-count:])], 0).reshape(x.shape[-count:]).expand(x.shape)
     # Apart, since inference reads only the values.
     (values,) = _pool([x], [least], lambda p, q: p.apply("maximum", q), window, shape)
-    inits = [least, identity("minimum", torch.int64)]
-    return [values, _pool([x, positions], inits, _first_greatest, window, shape)[1]]
+    inputs, inits = [x, _positions(x, count)], [least, identity("minimum", torch.int64)]
+    return [values, _pool(inputs, inits, _first_greatest, window, shape)[1]]
+
+
+def _adaptive_max_pool(count: int, b: Builder, out: list[Type], x: Value, _: object) -> list[Value]:
+    planes = list(zip(x.shape[-count:], out[0].shape[-count:], strict=True))
+    if any(sympy.Mod(size, bins) != 0 for size, bins in planes):
+        raise UnsupportedError("its bins may differ in size")
+    split = (*x.shape[:-count], *(n for size, bins in planes for n in (bins, size // bins)))
+    dtypes = [x.dtype, torch.int64]
+    inits = map(b.value, [identity("maximum", x.dtype), identity("minimum", torch.int64)], dtypes)
+    return b.ops(
+        "reduce",
+        [x.reshape(split), _positions(x, count).reshape(split), *inits],
+        out,
+        [b.region(dtypes * 2, _first_greatest)],
+        dimensions=array(range(x.rank - count + 1, len(split), 2)),
+    )
 
 
 def _max_pool_backward(count: int, b: Builder, out: Type, gradient: Value, *rest: Any) -> Value:
@@ -164,6 +194,8 @@ def _adaptive(backward: bool, b: Builder, out: Type, x: Value, _: object) -> Val
 for _n in (2, 3):
     rule(f"max_pool{_n}d_with_indices")(partial(_max_pool, _n))
     rule(f"max_pool{_n}d_with_indices_backward")(partial(_max_pool_backward, _n))
+    rule(f"adaptive_max_pool{_n}d")(partial(_adaptive_max_pool, _n))
+    rule(f"adaptive_max_pool{_n}d_backward")(partial(_max_pool_backward, _n))
     rule(f"avg_pool{_n}d")(partial(_average_pool, _n))
     rule(f"avg_pool{_n}d_backward")(partial(_average_pool_backward, _n))
     rule(f"_adaptive_avg_pool{_n}d")(partial(_adaptive, False))
