@@ -61,6 +61,7 @@ def test_integers_and_promotion():
             [i // j, i % j, i.fmod(j), i.div(j, rounding_mode="trunc"), i / j, i // -3, i % -3],
             [i & j, i | 5, i ^ j, ~i, i << 2, i >> 1, i.abs(), i.sign(), i**2, i.sqrt()],
             [small + 200, small - i, small // 7, small >> 1, -small, small > 0.5, small.abs()],
+            [small.clamp(-1, 5), small.clamp(max=300), j.clamp(max=2**40), half.half() - 1e5],
             [flag + flag, flag * flag, ~flag, flag + 1, flag * 2.5, flag & (i > 0), flag > (i > 0)],
             [half * 0.1234, half + scalar, half * i, half.float() + half, half == 0.1, half.exp()],
             [i + scalar, scalar * 2, i < 0.5, i.clamp(-0.5, 2), (i * 9.7).to(torch.uint8)],

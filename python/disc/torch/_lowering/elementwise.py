@@ -17,6 +17,11 @@ def _operands(b: Builder, out: Type, *operands: Operand) -> list[Value]:
     return b.align(math_type(out.dtype), *rounded, shape=out.shape)
 
 
+def _rounded_operands(b: Builder, out: Type, *operands: Operand) -> list[Value]:
+    """As `_operands`, for the ops that round a scalar to the result's type too."""
+    return _operands(b, out, *(b.value(x, out.dtype) for x in operands))
+
+
 def _define(overloads: str, compute: Callable[..., Value]) -> None:
     rule(overloads)(lambda b, out, *operands: compute(*_operands(b, out, *operands)))
 
@@ -135,7 +140,7 @@ def log2(b: Builder, out: Type, x: Value) -> Value:
 
 @rule("add.Tensor add.Scalar")
 def add(b: Builder, out: Type, x: Operand, y: Operand, alpha: Operand) -> Value:
-    left, right = _operands(b, out, x, y)
+    left, right = _rounded_operands(b, out, x, y)
     if isinstance(y, int) and y == 0 and not out.dtype.is_floating_point:
         return left
     return left + (right if alpha == 1 else right * alpha)
@@ -143,7 +148,7 @@ def add(b: Builder, out: Type, x: Operand, y: Operand, alpha: Operand) -> Value:
 
 @rule("sub.Tensor sub.Scalar")
 def subtract(b: Builder, out: Type, x: Operand, y: Operand, alpha: Operand) -> Value:
-    left, right = _operands(b, out, x, y)
+    left, right = _rounded_operands(b, out, x, y)
     return left - (right if alpha == 1 else right * alpha)
 
 
@@ -170,7 +175,7 @@ def _division_operands(b: Builder, out: Type, x: Operand, y: Operand) -> list[Va
     if not out.dtype.is_floating_point and (not isinstance(y, int) or y == 0):
         message = "ZeroDivisionError: an integer is divided by zero"
         b.require_all(lambda: b.value(y, out.dtype).compare("NE", 0), message)
-    return b.align(math_type(out.dtype), *b.align(out.dtype, x, y, shape=out.shape))
+    return _rounded_operands(b, out, x, y)
 
 
 def _differs_in_sign(rest: Value, divisor: Value) -> Value:
@@ -215,8 +220,12 @@ def divide(b: Builder, out: Type, x: Operand, y: Operand, mode: str | None = "fl
 @rule("clamp clamp.Tensor")
 def clamp(b: Builder, out: Type, x: Value, least: Operand, most: Operand) -> Value:
     (x,) = _operands(b, out, x)
-    x = x if least is None else x.apply("maximum", *_operands(b, out, least))
-    return x if most is None else x.apply("minimum", *_operands(b, out, most))
+    for op, bound in (("maximum", least), ("minimum", most)):
+        if bound is not None:
+            # A scalar beyond the range of a narrow integer must not wrap.
+            is_wider = not out.dtype.is_floating_point and not isinstance(bound, Value)
+            x = x.to(torch.int64).apply(op, bound) if is_wider else x.apply(op, bound)
+    return x
 
 
 @rule("where.self")
