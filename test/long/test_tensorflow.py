@@ -297,6 +297,13 @@ def test_a_constant_index_is_checked(take):
         compiled(x[:3])
 
 
+def test_a_dense_layer_keeps_the_symbols_of_its_input(tmp_path):
+    # With new symbols at each layer, a stack of residual layers takes minutes to compile.
+    x = keras.Input([None, 4])
+    disc.tensorflow.compile(keras.Model(x, x + layers.Dense(4)(x)), dump_dir=tmp_path)
+    assert (tmp_path / "01-imported.mlir").read_text().count("mhlo.symbol") == 2
+
+
 def test_no_inputs():
     assert_same(disc.tensorflow.compile(lambda: tf.range(3), [])(), tf.range(3))
 

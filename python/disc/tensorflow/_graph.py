@@ -1,5 +1,6 @@
 """Copies a graph into the current one, as a function of its inputs and its variables' values."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -12,6 +13,8 @@ from disc.tensorflow import _hlo as hlo
 from disc.tensorflow import _lists
 from disc.tensorflow._hlo import Tensor
 from disc.tensorflow._rules import RULES, Op
+
+_MOST_AXES = 8
 
 
 @dataclass
@@ -86,6 +89,26 @@ def _gather(op: Op, inputs: list[Any]) -> list[Any]:
     return [tf.gather(cell.value, indices, axis=batch_dims, batch_dims=batch_dims)]
 
 
+def _may_be_shape(x: Tensor) -> bool:
+    return bool(x.dtype.is_integer and x.shape.rank == 1 and 0 < (x.shape[0] or 0) <= _MOST_AXES)
+
+
+# `tf.tensordot` uses these two on shapes, where the shape analysis follows only scalars.
+
+
+def _gather_extents(op: Op, inputs: list[Any]) -> list[Any]:
+    shape, indices = inputs[0], tf.get_static_value(inputs[1])
+    if indices is None or not _may_be_shape(shape) or not _may_be_shape(inputs[1]):
+        return _create(op, inputs)
+    return [tf.stack([shape[index] for index in indices.tolist()])]
+
+
+def _multiply_extents(op: Op, inputs: list[Any]) -> list[Any]:
+    if not _may_be_shape(inputs[0]) or op.outputs[0].shape.rank != 0:
+        return _create(op, inputs)
+    return [math.prod(tf.unstack(inputs[0]))]
+
+
 def _branch(op: Op, inputs: list[Any]) -> list[Any]:
     test, *operands = inputs
     results = tf.cond(
@@ -136,5 +159,7 @@ _STRUCTURAL: dict[str, Callable[[Op, list[Any]], Sequence[Any]]] = {
     "EnsureShape": lambda op, inputs: [hlo.refine(inputs[0], op.get_attr("shape"))],
     "ReadVariableOp": lambda op, inputs: [inputs[0].value],
     "ResourceGather": _gather,
+    "GatherV2": _gather_extents,
+    "Prod": _multiply_extents,
     **_lists.RULES,
 }
