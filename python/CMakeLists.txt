@@ -21,7 +21,8 @@ endif()
 
 set(package ${CMAKE_CURRENT_BINARY_DIR}/disc)
 nanobind_add_module(disc_python NOMINSIZE NB_SUPPRESS_WARNINGS
-  native/Arrays.cpp native/DLPack.cpp native/Kinds.cpp native/Module.cpp native/Tensor.cpp)
+  native/Arrays.cpp native/DLPack.cpp native/Kinds.cpp native/Module.cpp
+  native/Profile.cpp native/Tensor.cpp)
 target_link_libraries(disc_python PRIVATE disc_runtime DiscRuntimeSupport Python::NumPy)
 set_target_properties(disc_python PROPERTIES
   OUTPUT_NAME _native

@@ -45,7 +45,11 @@ add_library(DiscRuntimeCore STATIC
   lib/Modules.cpp
   lib/OutputPool.cpp
   lib/Pool.cpp
+  lib/Profile.cpp
+  lib/ProfileText.cpp
+  lib/Recorder.cpp
   lib/SharedDevice.cpp
+  lib/Sites.cpp
   lib/Unranked.cpp
   lib/Weights.cpp)
 target_link_libraries(DiscRuntimeCore PUBLIC DiscRuntimeSupport nlohmann_json::nlohmann_json)

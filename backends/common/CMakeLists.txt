@@ -4,5 +4,6 @@ disc_add_compiler_library(DiscKernels
   lib/Merger.cpp
   lib/Records.cpp
   lib/RowPlan.cpp
-  lib/ScheduledFusion.cpp)
+  lib/ScheduledFusion.cpp
+  lib/Work.cpp)
 target_link_libraries(DiscKernels PUBLIC DiscPlugins)

@@ -1,5 +1,6 @@
 #include "Passes.h"
 #include "disc-ral/Dialect/RalOps.h"
+#include "disc-ral/Dialect/Sites.h"
 #include "disc/Kernels/KernelBuilder.h"
 #include "mlir-hlo/Emitter/Arithmetic.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -334,7 +335,9 @@ void Outliner::replaceByLaunch() {
   Value one = mhlo::ExtentOp::create(builder, Expr(1));
   Value bytes = mhlo::ExtentOp::create(builder, Expr(scratchBytes));
   disc_ral::LaunchOp::create(builder, disc_ral::getExecutionContext(loop), name,
-                             one, one, bytes, buffers, operands, nullptr);
+                             one, one, bytes, buffers, operands, nullptr)
+      ->setAttr(disc_ral::kSiteAttrName,
+                disc_ral::Site{loop.getLoc()}.getAttribute());
   IRRewriter(builder).replaceOp(loop, loop.getInits());
 }
 

@@ -2,6 +2,7 @@
 
 #include "Progress.h"
 #include "disc-ral/Dialect/RalOps.h"
+#include "disc-ral/Dialect/Sites.h"
 #include "disc-ral/Target/Files.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -133,7 +134,7 @@ LogicalResult Compilation::runPasses(Stage stage, const Target *target) {
 LogicalResult Compilation::start() {
   // Only the stages to come may fill the artifact's tables.
   for (StringRef name : {disc_ral::kConstantsAttrName, disc_ral::kCallsAttrName,
-                         disc_ral::kBinaryAttrName})
+                         disc_ral::kSitesAttrName, disc_ral::kBinaryAttrName})
     module->removeAttr(name);
   progress = Progress::start(module, options);
   if (!progress || failed(runPasses(Stage::Entry, /*target=*/nullptr)))
@@ -191,6 +192,7 @@ Compilation::finish(const ChosenTarget &chosen) {
   if (auto binary = op->getAttrOfType<StringAttr>(disc_ral::kBinaryAttrName))
     compiled.kernelBinary = binary.str();
   compiled.calls = op->getAttrOfType<ArrayAttr>(disc_ral::kCallsAttrName);
+  compiled.sites = op->getAttrOfType<ArrayAttr>(disc_ral::kSitesAttrName);
 
   instruments.announce("host code for " + chosen.getName());
   TimingScope timing = instruments.timing.nest("host object");

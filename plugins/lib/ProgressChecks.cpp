@@ -3,6 +3,7 @@
 #include "Entry.h"
 #include "Progress.h"
 #include "disc-ral/Dialect/RalOps.h"
+#include "disc-ral/Dialect/Sites.h"
 #include "disc/Plugins/Passes.h"
 #include "disc/abi/ral.h"
 #include "mlir-hlo/Analysis/OpKinds.h"
@@ -218,9 +219,10 @@ static bool isCall(Attribute attribute) {
 }
 
 static LogicalResult checkTables(ModuleOp module, Stage stage) {
-  const std::array<std::pair<StringRef, function_ref<bool(Attribute)>>, 3>
+  const std::array<std::pair<StringRef, function_ref<bool(Attribute)>>, 4>
       tables = {{{disc_ral::kConstantsAttrName, isConstant},
                  {disc_ral::kCallsAttrName, isCall},
+                 {disc_ral::kSitesAttrName, llvm::IsaPred<DictionaryAttr>},
                  {disc_ral::kKernelNamesAttrName, llvm::IsaPred<StringAttr>}}};
   for (auto [name, isValid] : tables) {
     auto table = module->getAttrOfType<ArrayAttr>(name);

@@ -11,17 +11,21 @@ from disc._compile import compile
 from disc._devices import Device, devices, upload
 from disc._model import Model, Parameter, Weights, load
 from disc._native import Error, Tensor
+from disc._profile import Profile, ProfileRow, profile
 
 __all__ = [
     "Device",
     "Error",
     "Model",
     "Parameter",
+    "Profile",
+    "ProfileRow",
     "Tensor",
     "Weights",
     "compile",
     "devices",
     "load",
+    "profile",
     "upload",
 ]
 

@@ -43,6 +43,10 @@ def kind_of(cls: type) -> Kind | None:
     return None
 
 
+def _find_exchange(cls: type) -> object:
+    return getattr(cls, "__dlpack_c_exchange_api__", None)
+
+
 def _refusal(reason: str) -> Kind:
     def refuse(*_: object) -> None:
         raise BufferError(reason)
@@ -61,7 +65,7 @@ def _torch_kind(torch: Any, cls: Any) -> Kind:
     return Kind(
         export,
         lambda result, _: torch.from_dlpack(result),
-        exchange=getattr(cls, "__dlpack_c_exchange_api__", None),
+        exchange=_find_exchange(cls),
         lazy_tests=(torch.Tensor.is_neg,),
         lazy_complex_tests=(torch.Tensor.is_conj,),
     )
@@ -72,21 +76,27 @@ def _jax_kind(jax: Any, cls: type) -> Kind:
         return _refusal("it is being traced by JAX, and has no value yet")
     # `jax.dlpack.from_dlpack` spends twenty times as long on its way to this function.
     from_capsule = sys.modules["jaxlib._jax"].dlpack_managed_tensor_to_buffer
-    canonicalize = jax.dtypes.canonicalize_dtype
 
     @functools.cache
     def fits_dlpack(dtype: np.dtype[Any]) -> bool:
         return dtype.name not in ("int4", "uint4")
 
+    @functools.cache
+    def may_narrow(dtype: np.dtype[Any]) -> bool:
+        return dtype.name in ("int64", "uint64", "float64", "complex128")
+
+    @functools.cache
+    def only_device(sharding: Any) -> Any:
+        return next(iter(sharding.device_set)) if len(sharding.device_set) == 1 else None
+
     def export(array: Any) -> Any:
-        is_whole = len(array.sharding.device_set) == 1
+        is_whole = only_device(array.sharding) is not None
         return array.__dlpack__() if is_whole and fits_dlpack(array.dtype) else array
 
     def adopt(result: Tensor, like: Any) -> Any:
-        dtype, devices = result.dtype, like.sharding.device_set
-        device = next(iter(devices))
-        # Unless it is told otherwise, JAX narrows types of 64 bits.
-        if len(devices) > 1 or not fits_dlpack(dtype) or canonicalize(dtype) != dtype:
+        dtype, device = result.dtype, only_device(like.sharding)
+        narrows = may_narrow(dtype) and not jax.config.jax_enable_x64
+        if device is None or narrows or not fits_dlpack(dtype):
             return jax.device_put(result.numpy(), device)
         return from_capsule(result.__dlpack__(), device, None)
 
@@ -121,4 +131,4 @@ def _standard_kind(cls: Any) -> Kind:
         return result.numpy() if result.device.startswith("cpu") else result
 
     package: Any = sys.modules.get(cls.__module__.partition(".")[0])
-    return Kind(export, adopt)
+    return Kind(export, adopt, exchange=_find_exchange(cls))

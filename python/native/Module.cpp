@@ -1,6 +1,7 @@
 // The native part of the `disc` package: artifacts, contexts and calls.
 
 #include "Arrays.h"
+#include "Profile.h"
 #include "Tensor.h"
 #include "support/Handles.h"
 
@@ -264,6 +265,7 @@ NB_MODULE(_native, module) {
   bindError(module);
   bindArtifact(module);
   bindContext(module);
+  bindProfile(module);
   bindTensor(module);
   module.def("list_devices", describeDevices);
 }

@@ -4,6 +4,7 @@
 
 #include "lib/Arguments.h"
 #include "lib/Context.h"
+#include "lib/Profile.h"
 #include "support/Error.h"
 #include "support/Types.h"
 
@@ -16,6 +17,8 @@ struct disc_artifact {
 struct disc_context : Context {
   using Context::Context;
 };
+
+struct disc_profile : Profile {};
 
 namespace {
 struct DeviceList : disc_device_list {
@@ -209,3 +212,29 @@ disc_status disc_context_call_with(disc_context *context,
 }
 
 void disc_context_release(disc_context *context) { delete context; }
+
+disc_status disc_profile_start(disc_profile **profile) {
+  return guard([&] {
+    requireNonNull(profile, "profile");
+    *profile = new disc_profile;
+  });
+}
+
+disc_status disc_profile_stop(disc_profile *profile,
+                              const disc_profile_report **report) {
+  return guard([&] {
+    requireNonNull(profile, "profile");
+    requireNonNull(report, "report");
+    *report = &profile->stop();
+  });
+}
+
+disc_status disc_profile_get_trace(disc_profile *profile, const char **trace) {
+  return guard([&] {
+    requireNonNull(profile, "profile");
+    requireNonNull(trace, "trace");
+    *trace = profile->getTrace().c_str();
+  });
+}
+
+void disc_profile_release(disc_profile *profile) { delete profile; }

@@ -160,10 +160,12 @@ void Artifact::readTarget(const json &target) {
   std::vector<CallSite> calls;
   for (const json &call : target.value("calls", json::array()))
     calls.push_back(readCall(call));
-  code.push_back({host.at("machine").get<std::string>(),
-                  host.at("features").get<std::vector<std::string>>(),
-                  readBlob(host.at("code")), readBlob(kernels.at("binary")),
-                  std::move(calls)});
+  code.push_back(
+      {host.at("machine").get<std::string>(),
+       host.at("features").get<std::vector<std::string>>(),
+       readBlob(host.at("code")), readBlob(kernels.at("binary")),
+       std::move(calls),
+       target.contains("sites") ? readBlob(target.at("sites")) : ""});
 }
 
 std::string_view Artifact::readBlob(const json &blob) const {

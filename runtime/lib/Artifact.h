@@ -21,6 +21,8 @@ struct TargetCode {
   std::string_view host;
   std::string_view kernels;
   std::vector<CallSite> calls;
+  /// What `readSites` takes.
+  std::string_view sites;
   /// Null unless the code is linked into the program.
   const disc_linked_target *linked = nullptr;
 };

@@ -13,12 +13,12 @@ CallFrame::CallFrame(const Resources &resources, SharedDevice &device,
 
 void CallFrame::call(disc_ral_entry entry, const disc_call_options &options,
                      std::span<const disc_tensor> inputs,
-                     std::span<disc_tensor> outputs) {
+                     std::span<disc_tensor> outputs, Recorder *timer) {
   areOutputsOnDevice = options.outputs_on_device != 0;
   for (void *foreign : std::span(options.streams, options.stream_count))
     stream.follow(foreign);
   try {
-    run(entry, arguments.split(inputs));
+    run(entry, arguments.split(inputs), timer);
     checkAllSent();
   } catch (...) {
     reset();

@@ -14,8 +14,8 @@ public:
             const disc_artifact_info &model);
 
   void call(disc_ral_entry entry, const disc_call_options &options,
-            std::span<const disc_tensor> inputs,
-            std::span<disc_tensor> outputs);
+            std::span<const disc_tensor> inputs, std::span<disc_tensor> outputs,
+            Recorder *timer);
 
 private:
   /// Memory that was allocated to become output `index`.

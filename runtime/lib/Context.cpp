@@ -3,6 +3,7 @@
 #include "lib/Arguments.h"
 #include "lib/InitFrame.h"
 #include "lib/Machine.h"
+#include "lib/Profile.h"
 #include "lib/Weights.h"
 #include "support/Error.h"
 
@@ -36,12 +37,14 @@ std::vector<FoundDevice> findDevicesFor(const Artifact &artifact,
   return devices;
 }
 
+static std::atomic<uint64_t> contextCount = 0;
+
 Context::Context(std::shared_ptr<const Artifact> artifact,
                  const disc_driver &driver, const DeviceName &name,
                  const disc_context_options &options)
     : artifact(std::move(artifact)),
       device(SharedDevice::open(driver, name, options.threads)),
-      lastingMemory(*device) {
+      lastingMemory(*device), serial(contextCount++) {
   resources.device = &*device;
   info.threads = device->getThreads();
   info.device = device->getName().c_str();
@@ -84,6 +87,7 @@ void Context::loadTarget(size_t index) {
   if (!entry)
     throw Error(DISC_BAD_FORMAT, "the model has no " DISC_RAL_MAIN_SYMBOL);
   info.target = &target;
+  siteText = code.sites;
 }
 
 void Context::findEntries(const TargetCode &code) {
@@ -121,6 +125,13 @@ void Context::prepareWeights(const disc_context_options &options) {
   if (initializer)
     resources.weights = InitFrame(resources, lastingMemory)
                             .prepare(initializer, weights.getValues());
+}
+
+std::span<const Site> Context::getSites() {
+  std::scoped_lock lock(frameMutex);
+  if (sites.empty())
+    sites = readSites(siteText);
+  return sites;
 }
 
 /// Borrows the frame that was used last, whose memory is likely in cache.
@@ -163,7 +174,12 @@ void Context::call(const disc_call_options &options,
                 outputs.size());
   for (size_t index = 0; index < inputs.size(); ++index)
     checkArgument(inputs[index], model.inputs[index], *device, "input", index);
-  FrameLease(*this)->call(entry, options, inputs, outputs);
+  if (!Profile::isAnyRunning())
+    return FrameLease(*this)->call(entry, options, inputs, outputs, nullptr);
+  Recorder recorder(*info.target, getSites());
+  FrameLease(*this)->call(entry, options, inputs, outputs, &recorder);
+  // The outputs are the caller's now, so a profile must not fail the call.
+  guard([&] { Profile::submit(serial, recorder); });
 }
 
 } // namespace disc

@@ -33,6 +33,7 @@ private:
   void findEntries(const TargetCode &code);
   void placeConstants();
   void prepareWeights(const disc_context_options &options);
+  std::span<const Site> getSites();
 
   std::shared_ptr<const Artifact> artifact;
   SharedDevice::User device;
@@ -42,6 +43,12 @@ private:
   LastingMemory lastingMemory;
   Resources resources;
   disc_context_info info{};
+
+  /// Tells contexts apart in a profile, where an address could come again.
+  const uint64_t serial;
+  std::string_view siteText;
+  /// Read by the first call that is profiled, under `frameMutex`.
+  std::vector<Site> sites;
 
   ForkSafeMutex frameMutex;
   std::list<CallFrame> idleFrames;

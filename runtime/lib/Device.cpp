@@ -56,7 +56,7 @@ void Stream::copy(const Place &to, const Place &from, int64_t bytes) {
 void Stream::launch(const Kernels &kernels, const disc_ral_launch &launch) {
   if (launch.kernel < 0 || launch.kernel >= kernels.count)
     throw Error(DISC_INTERNAL_ERROR, "the model has no kernel ", launch.kernel);
-  if (std::min({launch.grid[0], launch.grid[1], launch.grid[2]}) > 0)
+  if (!isEmpty(launch))
     device.check(device.driver.launch(handle, kernels.handle, &launch));
 }
 

@@ -92,6 +92,10 @@ struct Place {
   int64_t memory;
 };
 
+inline bool isEmpty(const disc_ral_launch &launch) {
+  return std::min({launch.grid[0], launch.grid[1], launch.grid[2]}) <= 0;
+}
+
 class Stream {
 public:
   explicit Stream(const Device &device);

@@ -48,8 +48,11 @@ Frame::Frame(const Resources &resources)
   rng_counter = &resources.rngCounter;
 }
 
-void Frame::run(disc_ral_entry entry, std::span<const disc_tensor> arguments) {
+void Frame::run(disc_ral_entry entry, std::span<const disc_tensor> arguments,
+                Recorder *timer) {
   inputs = arguments;
+  recorder = timer;
+  site = -1;
   failed = 0;
   entry(this);
   for (const Temporary &temporary : temporaries)
@@ -137,26 +140,46 @@ void Frame::dealloc(void *handle) {
 void Frame::copy(const disc_ral_buffer *to, int64_t toMemory,
                  const disc_ral_buffer *from, int64_t fromMemory,
                  int64_t bytes) {
-  Place target{*to, toMemory}, source{*from, fromMemory};
+  auto work = [&] { copyPlaces({*to, toMemory}, {*from, fromMemory}, bytes); };
+  if (!recorder)
+    return work();
+  recorder->record(stream, "copy", /*site=*/-1, work).bytes =
+      2 * static_cast<double>(bytes);
+}
+
+void Frame::copyPlaces(const Place &target, const Place &source,
+                       int64_t bytes) {
   if (!target.isOnHost() || source.isOnHost())
     return stream.copy(target, source, bytes);
   // Reading a shape from the caller's own input saves waiting for the device.
-  auto upload = std::ranges::find(uploads, from->handle, &Upload::handle);
+  auto upload =
+      std::ranges::find(uploads, source.buffer.handle, &Upload::handle);
   if (upload != uploads.end())
     return stream.copy(
-        target, Place::onHost(upload->original, from->byte_offset), bytes);
+        target, Place::onHost(upload->original, source.buffer.byte_offset),
+        bytes);
   stream.copy(target, source, bytes);
   stream.wait();
 }
 
 void Frame::launch(const disc_ral_launch *description) {
-  stream.launch(*resources.kernels, *description);
+  if (!recorder)
+    return stream.launch(*resources.kernels, *description);
+  recorder->launch(stream, *resources.kernels, *description,
+                   std::exchange(site, -1));
 }
 
 void Frame::callLibrary(int64_t index, const disc_ral_buffer *buffers,
                         const int64_t *dims) {
   checkIndex(index, resources.calls.size(), "library call");
-  resources.calls[index].run(stream, buffers, dims, libraryTensors);
+  const LibraryCall &call = resources.calls[index];
+  auto work = [&] { call.run(stream, buffers, dims, libraryTensors); };
+  if (!recorder)
+    return work();
+  Event &event =
+      recorder->record(stream, call.getName(), std::exchange(site, -1), work);
+  for (const disc_tensor &tensor : libraryTensors)
+    event.bytes += static_cast<double>(getByteSize(tensor));
 }
 
 /// Replaces each `{N}` by value N. Any other brace is text.

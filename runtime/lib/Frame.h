@@ -7,6 +7,7 @@
 #include "lib/Device.h"
 #include "lib/LibraryCall.h"
 #include "lib/Pool.h"
+#include "lib/Recorder.h"
 
 #include <exception>
 #include <span>
@@ -33,8 +34,10 @@ public:
   virtual ~Frame() = default;
 
 protected:
-  /// Runs `entry` to its end, and throws the first error that it met.
-  void run(disc_ral_entry entry, std::span<const disc_tensor> arguments);
+  /// Runs `entry` to its end, and throws the first error that it met. Its work
+  /// is timed if there is a `timer`.
+  void run(disc_ral_entry entry, std::span<const disc_tensor> arguments,
+           Recorder *timer = nullptr);
 
   /// Gives device memory for the copy of an input that kernels cannot read.
   virtual void *allocateInput(int64_t bytes);
@@ -77,12 +80,14 @@ private:
   void dealloc(void *handle);
   void copy(const disc_ral_buffer *to, int64_t toMemory,
             const disc_ral_buffer *from, int64_t fromMemory, int64_t bytes);
+  void copyPlaces(const Place &target, const Place &source, int64_t bytes);
   void launch(const disc_ral_launch *description);
   void fail(const char *message, int64_t valueCount, const int64_t *values);
   void callLibrary(int64_t index, const disc_ral_buffer *buffers,
                    const int64_t *dims);
 
   std::span<const disc_tensor> inputs;
+  Recorder *recorder = nullptr;
   Pool devicePool, hostPool;
   std::vector<Temporary> temporaries;
   std::vector<Upload> uploads;

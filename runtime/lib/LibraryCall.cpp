@@ -70,8 +70,7 @@ void LibraryCall::run(Stream &stream, const disc_ral_buffer *buffers,
   };
   stream.runOnHost(task, &call, /*items=*/1, /*grain=*/1);
   if (call.status != DISC_OK)
-    throw Error(call.status, site.library, ".", site.function, ": ",
-                library.last_error());
+    throw Error(call.status, getName(), ": ", library.last_error());
 }
 
 } // namespace disc

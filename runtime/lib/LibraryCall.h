@@ -26,6 +26,9 @@ public:
   /// Loads the library. `site` must outlive this.
   explicit LibraryCall(const CallSite &site);
 
+  /// Such as "lapack.cholesky".
+  std::string getName() const { return site.library + "." + site.function; }
+
   /// Takes what RAL's `call` takes. `tensors` is room that the caller keeps, so
   /// that a warm call allocates nothing.
   void run(Stream &stream, const disc_ral_buffer *buffers, const int64_t *dims,

@@ -19,6 +19,7 @@ struct Releaser {
     disc_device_list_release(handle);
   }
   void operator()(disc_output *handle) const { disc_output_release(handle); }
+  void operator()(disc_profile *handle) const { disc_profile_release(handle); }
 };
 
 template <typename Object>
@@ -46,6 +47,24 @@ inline Handle<disc_context> createContext(const disc_artifact &artifact,
   disc_context *context = nullptr;
   throwIfFailed(disc_context_create(&artifact, &options, &context));
   return Handle<disc_context>(context);
+}
+
+inline Handle<disc_profile> startProfile() {
+  disc_profile *profile = nullptr;
+  throwIfFailed(disc_profile_start(&profile));
+  return Handle<disc_profile>(profile);
+}
+
+inline const disc_profile_report &stopProfile(disc_profile &profile) {
+  const disc_profile_report *report = nullptr;
+  throwIfFailed(disc_profile_stop(&profile, &report));
+  return *report;
+}
+
+inline const char *getTrace(disc_profile &profile) {
+  const char *trace = nullptr;
+  throwIfFailed(disc_profile_get_trace(&profile, &trace));
+  return trace;
 }
 
 } // namespace disc

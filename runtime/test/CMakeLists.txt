@@ -8,6 +8,7 @@ add_executable(disc-runtime-tests
   FootprintTest.cpp
   LinkedTest.cpp
   PoolTest.cpp
+  ProfileTest.cpp
   SeparateMemoryTest.cpp
   TestModel.cpp
   WeightsTest.cpp

@@ -98,3 +98,15 @@ TEST(DeviceTensors, AreChecked) {
   EXPECT_THAT([&] { upload(x.getTensor(), "cpu:1"); },
               failsWith(DISC_UNAVAILABLE, "no device cpu:1"));
 }
+
+TEST(DeviceTensors, FollowNoStreamOnTheCpu) {
+  Floats x = makeRows(3);
+  disc_tensor inputs[] = {x.getTensor(), x.getTensor()}, outputs[2];
+  void *stream = nullptr;
+  disc_call_options options{0, /*stream_count=*/1, &stream};
+  EXPECT_EQ(disc_context_call_with(createOffsetContext().get(), &options,
+                                   inputs, 2, outputs, 2),
+            DISC_INVALID_ARGUMENT);
+  EXPECT_STREQ(disc_last_error(),
+               "cpu:0 cannot follow a stream of the caller's");
+}

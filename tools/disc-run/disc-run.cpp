@@ -9,13 +9,15 @@
 #include <cstdio>
 #include <cstring>
 #include <list>
+#include <optional>
 #include <span>
 
 using namespace disc;
+using Clock = std::chrono::steady_clock;
 
 namespace {
 struct Options {
-  std::string artifact, device = "auto", safetensors;
+  std::string artifact, device = "auto", safetensors, trace;
   std::vector<std::string> inputs, outputs, weights;
   int threads = 0;
   bool benchmark = false;
@@ -83,6 +85,9 @@ static void declareOptions(CLI::App &app, Options &options) {
                  "How many threads; by default, one per usable core");
   app.add_flag("--benchmark", options.benchmark,
                "Repeat the call for a second, and show its time");
+  app.add_flag(
+      "--profile{/dev/null}", options.trace,
+      "Show each kernel's time; --profile=FILE also writes a Perfetto trace");
   // Like --help, this ends the parse before a missing model is noticed.
   app.add_flag_callback(
       "--list-devices",
@@ -128,7 +133,6 @@ static Handle<disc_context> bindWeights(const disc_artifact &artifact,
 
 static void benchmark(disc_context &context,
                       std::span<const disc_tensor> inputs, size_t outputCount) {
-  using Clock = std::chrono::steady_clock;
   using Microseconds = std::chrono::duration<double, std::micro>;
   constexpr size_t kFewestCalls = 5;
   std::vector<disc_tensor> outputs(outputCount);
@@ -146,6 +150,20 @@ static void benchmark(disc_context &context,
               times[times.size() / 2], times.front(),
               times[times.size() * 9 / 10], times.size(), info.device,
               pluralize(info.threads, "thread").c_str());
+}
+
+static void profile(disc_context &context, std::span<const disc_tensor> inputs,
+                    size_t outputCount, OutputFile &trace) {
+  constexpr int kMostCalls = 20;
+  std::vector<disc_tensor> outputs(outputCount);
+  Handle<disc_profile> profile = startProfile();
+  Clock::time_point end = Clock::now() + std::chrono::seconds(1);
+  for (int call = 0; call == 0 || (call < kMostCalls && Clock::now() < end);
+       ++call)
+    Results results(context, inputs, outputs);
+  std::fputs(stopProfile(*profile).table, stdout);
+  trace.getStream() << getTrace(*profile);
+  trace.close();
 }
 
 static void showShapes(std::span<const disc_tensor> outputs) {
@@ -196,10 +214,15 @@ static void run(const Options &options) {
   Results results(*context, inputs, outputs);
   if (options.benchmark)
     benchmark(*context, inputs, outputs.size());
+  std::optional<OutputFile> trace;
+  if (!options.trace.empty())
+    profile(*context, inputs, outputs.size(), trace.emplace(options.trace));
   if (options.outputs.empty())
     showShapes(outputs);
   else
     writeOutputs(outputs, options.outputs);
+  if (trace)
+    trace->commit();
 }
 
 int main(int argc, char **argv) try {

@@ -1,6 +1,8 @@
 #include "disc/Kernels/ScheduledFusion.h"
 
 #include "disc-ral/Dialect/RalOps.h"
+#include "disc-ral/Dialect/Sites.h"
+#include "disc/Kernels/Work.h"
 #include "mlir-hlo/Emitter/Arithmetic.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -28,6 +30,29 @@ SmallVector<Type> ScheduledFusion::getBufferTypes() {
   llvm::append_range(types, temporaries);
   llvm::transform(types, types.begin(), getFlatBufferType);
   return types;
+}
+
+/// The work is in terms of the fusion's symbols, so it goes on a launch whose
+/// scalars those are, and if possible on one that is always made.
+static const Launch *findCarrierOfWork(ScheduledFusion &code) {
+  SmallVector<Expr> symbols = code.getSymbols();
+  const Launch *carrier = nullptr;
+  for (const Launch &launch : code.launches)
+    if (launch.scalars == symbols && (!carrier || carrier->rounds))
+      carrier = &launch;
+  return carrier;
+}
+
+static DictionaryAttr describeSite(lmhlo::FusionOp fusion,
+                                   ScheduledFusion &code,
+                                   const Launch &launch) {
+  bool hasWork = &launch == findCarrierOfWork(code);
+  return disc_ral::Site{.source = findSource(fusion),
+                        .flops = hasWork ? countFlops(fusion) : 0,
+                        .bytes = hasWork ? countBytes(fusion) : 0,
+                        .continues = &launch != code.launches.begin(),
+                        .repeats = launch.rounds.has_value()}
+      .getAttribute();
 }
 
 static void replaceByLaunches(lmhlo::FusionOp fusion, ScheduledFusion &code) {
@@ -66,7 +91,8 @@ static void replaceByLaunches(lmhlo::FusionOp fusion, ScheduledFusion &code) {
     }
     disc_ral::LaunchOp::create(builder, disc_ral::getExecutionContext(fusion),
                                kernel, grid, block, scratchBytes, buffers,
-                               scalars, inputCount);
+                               scalars, inputCount)
+        ->setAttr(disc_ral::kSiteAttrName, describeSite(fusion, code, launch));
   }
   fusion.erase();
 }

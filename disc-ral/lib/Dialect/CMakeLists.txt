@@ -1,1 +1,1 @@
-target_sources(DiscRal PRIVATE RalOps.cpp)
+target_sources(DiscRal PRIVATE RalOps.cpp Sites.cpp)

@@ -93,6 +93,11 @@ static llvm::Expected<StringRef> getBytes(ElementsAttr value,
   return storage;
 }
 
+/// JSON holds only UTF-8.
+static std::string makeText(StringRef bytes) {
+  return json::isUTF8(bytes) ? bytes.str() : json::fixUTF8(bytes);
+}
+
 static json::Value describeShape(TensorType type) {
   if (!type.hasRank())
     return nullptr;
@@ -106,7 +111,7 @@ static json::Array describe(ArrayRef<Signature::Tensor> tensors) {
   json::Array list;
   for (const auto &[name, type] : tensors) {
     list.push_back(
-        json::Object{{"name", json::isUTF8(name) ? name : json::fixUTF8(name)},
+        json::Object{{"name", makeText(name)},
                      {"type", llvm::formatv("{0}", type.getElementType())},
                      {"shape", describeShape(type)}});
   }
@@ -133,13 +138,27 @@ static json::Object describeCall(ArrayAttr call) {
                       {"outputs", describe(type.getResults())}};
 }
 
+static std::string describeSites(ArrayAttr sites) {
+  json::Array list;
+  for (auto site : sites.getAsRange<DictionaryAttr>()) {
+    json::Object fields;
+    for (NamedAttribute field : site) {
+      auto text = dyn_cast<StringAttr>(field.getValue());
+      fields[makeText(field.getName())] =
+          text ? json::Value(makeText(text)) : true;
+    }
+    list.push_back(std::move(fields));
+  }
+  return llvm::formatv("{0}", json::Value(std::move(list)));
+}
+
 static json::Object addTarget(Image &image, const CompiledTarget &target) {
   llvm::Triple triple(target.hostMachine.triple);
   json::Array calls;
   if (target.calls)
     for (auto call : target.calls.getAsRange<ArrayAttr>())
       calls.push_back(describeCall(call));
-  return json::Object{
+  json::Object description{
       {"calls", std::move(calls)},
       {"device", target.device},
       {"architecture", target.architecture},
@@ -150,6 +169,9 @@ static json::Object addTarget(Image &image, const CompiledTarget &target) {
       {"kernels",
        json::Object{{"names", target.kernelNames},
                     {"binary", image.addBlob(target.kernelBinary)}}}};
+  if (target.sites)
+    description["sites"] = image.addBlob(describeSites(target.sites));
+  return description;
 }
 
 llvm::Expected<std::string> buildImage(const Artifact &artifact) {

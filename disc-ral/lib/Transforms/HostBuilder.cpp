@@ -95,6 +95,13 @@ Value HostBuilder::getCallIndex(Attribute call) {
       state.calls.try_emplace(call, state.calls.size()).first->second);
 }
 
+void HostBuilder::emitSite(DictionaryAttr site) {
+  int64_t index =
+      state.sites.try_emplace(site, state.sites.size()).first->second;
+  emitStores(function.getArgument(0), offsetof(disc_ral_context, site),
+             emitConstant(index));
+}
+
 SmallVector<Value> HostBuilder::emitExtents(const Buffer &buffer) {
   ArrayRef<Value> dynamic = buffer.dynamicExtents;
   return llvm::map_to_vector(buffer.type.getShape(), [&](int64_t extent) {

@@ -34,6 +34,8 @@ struct HostModuleState {
   llvm::MapVector<StringAttr, int64_t> kernels;
   /// Each entry of `disc_ral.calls`, and its index.
   llvm::MapVector<Attribute, int64_t> calls;
+  /// Each entry of `disc_ral.sites`, and its index.
+  llvm::MapVector<Attribute, int64_t> sites;
   /// The one stack area of each function, in which calls pass their arrays.
   DenseMap<Operation *, LLVM::AllocaOp> argumentAreas;
   unsigned messageCount = 0;
@@ -60,6 +62,8 @@ public:
   Value getArgumentArea(size_t bytes);
   Value getKernelIndex(StringAttr name);
   Value getCallIndex(Attribute call);
+  /// Tells a profile where the next call of RAL comes from.
+  void emitSite(DictionaryAttr site);
 
   SmallVector<Value> emitExtents(const Buffer &buffer);
   /// Gives INT64_MAX if the size overflows.

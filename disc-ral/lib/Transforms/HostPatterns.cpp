@@ -1,6 +1,7 @@
 #include "HostPatterns.h"
 
 #include "disc-ral/Dialect/RalOps.h"
+#include "disc-ral/Dialect/Sites.h"
 #include "disc/abi/ral.h"
 #include "mlir-hlo/Dialect/mhlo/HloOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -155,6 +156,8 @@ static Lowered lower(HostBuilder &b, LaunchOp op, Operands<LaunchOp> operands) {
   setField(offsetof(Launch, buffer_bytes),
            inputCount ? b.emitStores(area, sizesAt, sizes) : b.emitConstant(0));
   setField(offsetof(Launch, input_count), emitIndex(b, inputCount.value_or(0)));
+  if (auto site = op->getAttrOfType<DictionaryAttr>(kSiteAttrName))
+    b.emitSite(site);
   b.emitCall(offsetof(disc_ral_api, launch), area);
   return noResult();
 }
@@ -183,6 +186,7 @@ static Lowered lower(HostBuilder &b, CallOp op, Operands<CallOp> operands) {
   size_t inputCount = op.getInputs().size();
   Type signature = b.getFunctionType(ArrayRef(types).take_front(inputCount),
                                      ArrayRef(types).drop_front(inputCount));
+  b.emitSite(Site{op.getLoc()}.getAttribute());
   Value area = b.getArgumentArea((buffers.size() + dims.size()) * kWordBytes);
   b.emitCall(offsetof(disc_ral_api, call),
              {b.getCallIndex(

@@ -1,5 +1,6 @@
 #include "Context.h"
 #include "HostPatterns.h"
+#include "disc-ral/Dialect/Sites.h"
 #include "disc-ral/Transforms/Passes.h"
 #include "disc/abi/ral.h"
 #include "mlir-hlo/Dialect/lmhlo/LhloOps.h"
@@ -128,6 +129,10 @@ void LowerToLlvmPass::runOnOperation() {
     module->setAttr(
         kCallsAttrName,
         ArrayAttr::get(&getContext(), llvm::to_vector(state.calls.keys())));
+  if (!state.sites.empty())
+    module->setAttr(
+        kSitesAttrName,
+        ArrayAttr::get(&getContext(), llvm::to_vector(state.sites.keys())));
   exportEntries(module);
 }
 

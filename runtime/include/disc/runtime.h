@@ -258,6 +258,54 @@ disc_status disc_context_call_with(disc_context *context,
 /// No call may be in progress. NULL is allowed.
 void disc_context_release(disc_context *context);
 
+//===----------------------------------------------------------------------===//
+// Profiles
+//===----------------------------------------------------------------------===//
+
+/// The times of kernels, over all calls in the process. One thread at a time
+/// may use it.
+typedef struct disc_profile disc_profile;
+
+/// The totals of one kernel at one line of the source. A call of a library and
+/// a copy count as kernels.
+typedef struct disc_profile_row {
+  /// Contexts count from 0, in the order in which their first calls ended.
+  size_t model;
+  /// Kernels that together compute one fusion are joined by "+".
+  const char *name;
+  /// Such as "model.py:12". It is empty if that is not known.
+  const char *source;
+  size_t runs;
+  double seconds;
+  /// These are 0 if they are not known.
+  double flops, bytes;
+} disc_profile_row;
+
+typedef struct disc_profile_report {
+  size_t call_count;
+  double call_seconds;
+  /// The slowest is first.
+  size_t row_count;
+  const disc_profile_row *rows;
+  /// All this, as lines of text.
+  const char *table;
+} disc_profile_report;
+
+/// Records each successful call that starts and ends before the profile is
+/// stopped. Such a call waits for its device after every kernel.
+disc_status disc_profile_start(disc_profile **profile);
+
+/// It may be called again. The report lasts as long as the profile.
+disc_status disc_profile_stop(disc_profile *profile,
+                              const disc_profile_report **report);
+
+/// Stops the profile, and gives JSON that Perfetto opens. That lasts as long as
+/// the profile.
+disc_status disc_profile_get_trace(disc_profile *profile, const char **trace);
+
+/// NULL is allowed.
+void disc_profile_release(disc_profile *profile);
+
 #pragma GCC visibility pop
 
 #ifdef __cplusplus

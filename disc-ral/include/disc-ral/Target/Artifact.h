@@ -25,6 +25,8 @@ struct CompiledTarget {
   std::string kernelBinary;
   /// The value of `disc_ral.calls`, or null if there is none.
   ArrayAttr calls;
+  /// Likewise of `disc_ral.sites`.
+  ArrayAttr sites;
 };
 
 struct Artifact {

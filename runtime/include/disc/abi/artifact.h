@@ -13,6 +13,7 @@
 //       "architecture": "znver3",
 //       "host": {"machine": "x86_64", "features": ["avx2"], "code": blob},
 //       "kernels": {"names": ["row_0"], "binary": blob},
+//       "sites": blob,              it may be absent
 //       "calls": [{                 what `call` of RAL indexes; it may be
 //       absent
 //         "library": "lapack", "function": "cholesky", "options": {"uplo": 85},
@@ -27,6 +28,17 @@
 // Tensors are row-major, with an i1 in a byte. "machine" is spelled as by
 // `uname -m`. "features" are those that host code or kernels need of the CPU,
 // spelled as in LLVM. A target with no kernel has an empty binary.
+//
+// "sites" is a JSON list that only a profile reads, of objects with any of:
+//
+//   "source": "model.py:12"
+//   "flops": "2 s0 * s1 *"    The work of a fusion, on one of its launches. In
+//   "bytes": "4 s0 *"         postfix, where sN is scalar N of that launch, `/`
+//                             rounds down, `<` is the minimum and `>` the
+//                             maximum.
+//   "continues": true         The launch before is of the same fusion.
+//   "repeats": true           It is made in rounds; its last scalar counts
+//   them.
 
 #ifndef DISC_ABI_ARTIFACT_H
 #define DISC_ABI_ARTIFACT_H

@@ -38,6 +38,9 @@ typedef struct disc_ral_context {
   /// The state of `rng`, which all calls on one `disc_context` share. Host code
   /// adds to it atomically.
   uint64_t *rng_counter;
+  /// Before a launch or a call of a library, host code may set this to
+  /// an index into the target's sites. Only a profile reads it.
+  int64_t site;
 } disc_ral_context;
 
 typedef void (*disc_ral_entry)(disc_ral_context *context);
