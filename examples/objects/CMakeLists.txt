@@ -15,7 +15,7 @@ endif()
 
 add_executable(nearest nearest.c)
 target_link_libraries(nearest PRIVATE disc_runtime)
-target_include_directories(nearest PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(nearest SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_target_properties(nearest PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
 
 # Compiles NAME.mlir, with any further flags, and links it into the program.

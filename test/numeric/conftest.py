@@ -10,13 +10,6 @@ def pytest_addoption(parser):
     parser.addoption("--target", default="cpu", help="the target to compile for and run on")
 
 
-def pytest_sessionstart(session):
-    device = session.config.getoption("target").split(":")[0]
-    problems = [each.problem for each in disc.devices() if each.device.split(":")[0] == device]
-    if all(problems):
-        pytest.exit(f"no {device} device is usable: {problems}", returncode=77)
-
-
 @pytest.fixture
 def build(request):
     """Compiles the program that gives some tensors, which a dictionary names."""

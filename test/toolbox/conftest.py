@@ -4,29 +4,11 @@ import subprocess
 import numpy as np
 import pytest
 
-import disc
-
-
-def pytest_addoption(parser):
-    parser.addoption("--device", default="cpu", help="what to compile for and run on")
-
-
-def pytest_sessionstart(session):
-    device = session.config.getoption("device")
-    problems = [each.problem for each in disc.devices() if each.device.split(":")[0] == device]
-    if all(problems):
-        pytest.exit(f"no {device} device is usable: {problems}", returncode=77)
-
 
 @pytest.fixture(scope="session")
-def device(request):
-    return request.config.getoption("device")
-
-
-@pytest.fixture(scope="session")
-def build(device):
-    """Is `disc.compile`, for the device under test."""
-    return functools.cache(functools.partial(disc.compile, target=device))
+def build(build):
+    """Several tests call one program."""
+    return functools.cache(build)
 
 
 @pytest.fixture(scope="session")

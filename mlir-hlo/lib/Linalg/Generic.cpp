@@ -58,7 +58,7 @@ GenericBuilder::toOperand(const Buffer &buffer, ArrayRef<Expr> index) {
     sizes.push_back(linear->steps.empty() ? 1 : extent - linear->start);
     steps.push_back(1);
     AffineExpr &sum = results.emplace_back(builder.getAffineConstantExpr(0));
-    for (auto [loop, step] : linear->steps) {
+    for (const auto &[loop, step] : linear->steps) {
       if (step.getConstant().value_or(0) <= 0)
         return std::nullopt;
       sum = sum + builder.getAffineDimExpr(loop) * *step.getConstant();
