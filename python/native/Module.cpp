@@ -261,6 +261,8 @@ static void bindContext(nb::module_ &module) {
 }
 
 NB_MODULE(_native, module) {
+  // Dynamo keeps compiled functions, and so their models, past the exit.
+  nb::set_leak_warnings(false);
   importNumpy();
   bindError(module);
   bindArtifact(module);

@@ -43,10 +43,18 @@ def run_process(rank, folder):
 def test_two_processes_train_as_one_does_on_all_the_data(tmp_path):
     environment = os.environ | {"GLOO_SOCKET_IFNAME": "lo", "OMP_NUM_THREADS": "1"}
     processes = [
-        subprocess.Popen([sys.executable, __file__, str(rank), tmp_path], env=environment)
+        subprocess.Popen(
+            [sys.executable, __file__, str(rank), tmp_path],
+            env=environment,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
         for rank in range(PROCESSES)
     ]
-    assert [process.wait() for process in processes] == [0] * PROCESSES
+    for process in processes:
+        _, errors = process.communicate()
+        assert process.returncode == 0, errors
+        assert "nanobind" not in errors
 
     model = make_model()
     train(model, lambda batch: batch.flatten(0, 1))
