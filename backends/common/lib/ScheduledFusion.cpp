@@ -55,7 +55,7 @@ static DictionaryAttr describeSite(lmhlo::FusionOp fusion,
       .getAttribute();
 }
 
-static void replaceByLaunches(lmhlo::FusionOp fusion, ScheduledFusion &code) {
+static void emitLaunches(lmhlo::FusionOp fusion, ScheduledFusion &code) {
   ImplicitLocOpBuilder builder(fusion.getLoc(), fusion);
   auto emit = [&](const Expr &expr) -> Value {
     if (std::optional<unsigned> symbol = expr.getSymbol())
@@ -94,7 +94,6 @@ static void replaceByLaunches(lmhlo::FusionOp fusion, ScheduledFusion &code) {
                                scalars, inputCount)
         ->setAttr(disc_ral::kSiteAttrName, describeSite(fusion, code, launch));
   }
-  fusion.erase();
 }
 
 static LogicalResult checkFusion(lmhlo::FusionOp fusion) {
@@ -127,7 +126,10 @@ replaceFusions(ModuleOp module, Block &kernels,
         "{0}_{1}", stringifyFusionKind(fusions[0].getKind()), number);
     ScheduledFusion code = schedule({fusions[0], &kernels, name, {}, {}});
     for (lmhlo::FusionOp fusion : fusions)
-      replaceByLaunches(fusion, code);
+      emitLaunches(fusion, code);
+    // Until here, `code` refers to the first.
+    for (lmhlo::FusionOp fusion : fusions)
+      fusion.erase();
   }
   return success();
 }
