@@ -8,10 +8,10 @@ namespace mlir::hlo {
 Value ExtentLowering::emitIsMet(mhlo::RequireOp op, Value value) {
   Value zero =
       arith::ConstantOp::create(builder, builder.getZeroAttr(value.getType()));
-  return arith::CmpIOp::create(
-      builder,
-      op.getIsEquality() ? arith::CmpIPredicate::eq : arith::CmpIPredicate::sge,
-      value, zero);
+  return arith::CmpIOp::create(builder,
+                               op.getIsEquality() ? arith::CmpIPredicate::eq
+                                                  : arith::CmpIPredicate::sge,
+                               value, zero);
 }
 
 LogicalResult ExtentLowering::verifyDefined(ArrayRef<Expr> exprs) {

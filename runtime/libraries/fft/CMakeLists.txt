@@ -11,3 +11,5 @@ disc_add_library(fft Instances.cpp Library.cpp Threads.cpp
 target_include_directories(disc_library_fft PRIVATE .)
 target_include_directories(disc_library_fft SYSTEM PRIVATE ${ducc})
 target_compile_definitions(disc_library_fft PRIVATE DUCC0_CUSTOM_LOWLEVEL_THREADING)
+# Its licence is in no file of its own, but at the head of this one.
+install(FILES ${ducc}/ducc0/fft/fft.h DESTINATION share/disc/licenses/ducc COMPONENT runtime)

@@ -1,6 +1,8 @@
 # SciPy's build of OpenBLAS prefixes its symbols, so they cannot clash with another BLAS in the
 # process. It picks its kernels by the CPU that it runs on.
 disc_fetch_package(openblas scipy-openblas32==0.3.34.481.8 install --root-user-action=ignore --target)
+file(GLOB licenses ${openblas}/*.dist-info/licenses/*)
+install(FILES ${licenses} DESTINATION share/disc/licenses/openblas COMPONENT runtime)
 set(openblas ${openblas}/scipy_openblas32)
 
 # It lies beside the library that needs it, so that the folder can move.
